@@ -1,0 +1,1 @@
+"""Grading a class: intake, sandbox, gradebook, reports and LMS formats."""

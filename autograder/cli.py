@@ -1,0 +1,29 @@
+"""The `cs229` command: each module of `autograder.commands` is one subcommand."""
+
+import importlib
+import pkgutil
+import sys
+
+import click
+
+from autograder import commands
+from autograder.errors import CourseError
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="cs229-course")
+def cs229() -> None:
+    """A hands-on course on the core of supervised learning."""
+
+
+for module in pkgutil.iter_modules(commands.__path__):
+    cs229.add_command(
+        getattr(importlib.import_module(f"{commands.__name__}.{module.name}"), module.name)
+    )
+
+
+def main() -> None:
+    try:
+        cs229()
+    except (CourseError, OSError) as error:
+        sys.exit(f"Error: {error}")
