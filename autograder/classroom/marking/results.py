@@ -1,0 +1,62 @@
+"""What goes into marking and what comes out: plain values that msgspec can store."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from autograder.classroom.marking.notebook import Notebook
+from autograder.classroom.marking.plan import Plan
+
+if TYPE_CHECKING:
+    from autograder.checking.verdict import Verdict
+
+
+@dataclass(frozen=True)
+class Job:
+    key: str  # the caller's own name for it
+    plan: Plan
+    seed: int
+    notebook: Notebook
+
+
+@dataclass(frozen=True)
+class Answer:
+    """An exercise or a concept question. It earns `verdict.score` times its item's points."""
+
+    verdict: Verdict
+    code: str  # the cell that holds the answer as judged; empty if there is none
+    repairs: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class CellError:
+    cell: int  # counted from 1 over all the submission's cells
+    line: int | None  # counted from 1 in that cell; None if the cell never came back
+    text: str  # that line
+    message: str  # such as "NameError: name 'm' is not defined"
+
+
+@dataclass(frozen=True)
+class Added:
+    """A cell of the student's own that is no item's answer."""
+
+    before: str | None  # the item whose answer comes next; None after the last
+    kind: str
+    source: str
+
+
+@dataclass(frozen=True)
+class Marked:
+    answers: dict[str, Answer]  # every exercise and question of the plan, in its order
+    proofs: dict[str, str]  # every proof of the plan; empty where nothing was written
+    errors: tuple[CellError, ...] = ()
+    repairs: tuple[str, ...] = ()  # to the notebook as a whole
+    added: tuple[Added, ...] = ()
+
+
+@dataclass(frozen=True)
+class Fault:
+    """We failed to mark this job. It has no score, and a rerun should try it again."""
+
+    cause: str
