@@ -1,0 +1,107 @@
+"""Reads who handed in what, and when, from the names in an LMS's bulk download."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import takewhile
+
+from autograder.classroom.intake.model import Lms, Refused
+from autograder.classroom.intake.tree import Node
+
+CANVAS = re.compile(
+    r"(?:(?P<name>[^\sA-Z]*?)_)??(?P<late>LATE_)?(?P<user>[1-9]\d*|(?<![^_])anon_[A-Za-z0-9]{5})"
+    r"_(?:(?P<attachment>[1-9]\d*)_.+|(?:text|link)\.html)"
+)
+MOODLE = re.compile(r"(?P<name>.*?)_(?P<user>\d+)_assignsubmission_[a-z]+(?:_.*)?")
+BLACKBOARD = re.compile(
+    r"(?P<head>.+?_.+?)_(?:attempt|intento|poging|tentativ[aeo]|[Vv]ersuch)"
+    r"_(?P<time>\d{4}(?:-\d\d){5})(?:(?P<receipt>\.txt)|_.*)"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """That a file, folder or zip is one student's."""
+
+    name: str
+    lms: Lms | None = None
+    lms_id: str | None = None
+    attempt: int = 0  # greater is later
+    submitted: datetime | None = None
+    late: bool | None = None
+    receipt: bool = False
+
+
+def claims(nodes: list[Node]) -> dict[Node, Claim]:
+    """Those of a folder's entries that an LMS named.
+
+    A student chooses the end of each name, and could make it look like another LMS's, so the
+    LMS that explains the most names has the last word.
+    """
+    readers: tuple[Callable[[list[Node]], dict[Node, Claim]], ...] = (_canvas, _blackboard, _moodle)
+    readings = sorted((read(nodes) for read in readers), key=len)
+    return {node: claim for reading in readings for node, claim in reading.items()}
+
+
+def _matches(pattern: re.Pattern[str], nodes: list[Node]) -> dict[Node, re.Match[str]]:
+    return {node: match for node in nodes if (match := pattern.fullmatch(node.name))}
+
+
+def _canvas(nodes: list[Node]) -> dict[Node, Claim]:
+    found = {
+        node: Claim(
+            match["name"] or "",
+            "canvas",
+            match["user"],
+            int(match["attachment"] or 0),
+            late=bool(match["late"]),
+        )
+        for node, match in _matches(CANVAS, nodes).items()
+        if match["name"] is not None or match["user"].startswith("anon")
+    }
+    # In ada_2026_10_5.ipynb and bo_2026_10_5.ipynb the numbers are a date, and no user's id.
+    users = {claim.lms_id for claim in found.values()}
+    people = {(claim.lms_id, claim.name) for claim in found.values()}
+    return found if len(people) == len(users) else {}
+
+
+def _moodle(nodes: list[Node]) -> dict[Node, Claim]:
+    found = _matches(MOODLE, nodes)
+    return {node: Claim(match["name"], "moodle", match["user"]) for node, match in found.items()}
+
+
+def _blackboard(nodes: list[Node]) -> dict[Node, Claim]:
+    found = _matches(BLACKBOARD, nodes)
+    heads = {match["head"] for match in found.values()}
+    people = dict(filter(None, (_receipt(node, match) for node, match in found.items())))
+    titles = {head.removesuffix(user) for head, (_, user) in people.items()} or {_title(heads)}
+    result = {}
+    for node, match in found.items():
+        head = match["head"]
+        title = max(filter(head.startswith, titles), key=len, default="")
+        user = head.removeprefix(title) if title else head.partition("_")[2]
+        name, user = people.get(head, (user, user))
+        with suppress(ValueError):
+            time = datetime.strptime(match["time"], "%Y-%m-%d-%H-%M-%S")
+            result[node] = Claim(name, "blackboard", user, 0, time, receipt=bool(match["receipt"]))
+    return result
+
+
+def _receipt(node: Node, match: re.Match[str]) -> tuple[str, tuple[str, str]] | None:
+    """Titles and usernames both may hold underscores. A receipt says where one ends."""
+    if match["receipt"]:
+        with suppress(Refused):
+            text = node.head(500).decode("utf-8", "replace")
+            line = re.match(r"[^:\n]*:\s*(.*)\((.+)\)", text)
+            if line and match["head"].endswith(f"_{line[2]}"):
+                return match["head"], (line[1].strip(), line[2])
+    return None
+
+
+def _title(heads: set[str]) -> str:
+    """With no receipt, the assignment's title is what all the names begin with."""
+    columns = zip(*(head.split("_")[:-1] for head in heads), strict=False)
+    shared = takewhile(lambda words: len(set(words)) == 1, columns)
+    return "".join(f"{words[0]}_" for words in shared)

@@ -1,0 +1,67 @@
+"""What a file's own name says: whether it is a notebook, and whether it names a person."""
+
+import re
+from contextlib import suppress
+from functools import cache
+
+from autograder.classroom.intake.model import Refused
+from autograder.classroom.intake.tree import Node
+from autograder.locations import NOTEBOOKS
+
+_PILES = re.compile(
+    r"(submitted|submissions|students|class|section|batch|downloads?)[\W\d_]*", re.I
+)
+_WORK_WORDS = (
+    "assignment attempt backup copy course cs draft final homework hw lab lesson lessons "
+    "my new notebook notebooks of old ps pset solved untitled v version week work"
+)
+
+
+def stem(node: Node) -> str:
+    if node.children is not None and not node.is_zip:
+        return node.name
+    return re.sub(r"(?<=.)(\.ipynb.*|(\.tar)?\.[^.]*)$", "", node.name, count=1, flags=re.I)
+
+
+def is_notebook(node: Node) -> bool:
+    """By its name, or by its first bytes where a browser or a mailer has renamed it."""
+    name = node.name.lower()
+    if name.endswith(".ipynb"):
+        return True
+    if node.children is None and (name.endswith((".json", ".txt")) or "." not in name):
+        with suppress(Refused):
+            return bool(re.match(rb'\W*\{\s*"(cells|metadata|nbformat)"', node.head(200)))
+    return False
+
+
+def holds_notebook(node: Node) -> bool:
+    return any(map(is_notebook, node.files()))
+
+
+def is_lesson(node: Node) -> bool:
+    return stem(node) in _lessons()
+
+
+def names_a_pile(node: Node) -> bool:
+    return bool(_PILES.fullmatch(stem(node)))
+
+
+def names_work(node: Node) -> bool:
+    """Such as "hw1", "01" or "Copy of 01_linear_regression (2)", which anyone's may be called."""
+    name = stem(node).lower()
+    words = _words(name)
+    return words <= _work_words() if words else bool(re.match(r"0\d(?!\d)", name))
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[^\W\d_]+", text))
+
+
+@cache
+def _lessons() -> set[str]:
+    return {path.stem for path in NOTEBOOKS.glob("*.ipynb")}
+
+
+@cache
+def _work_words() -> set[str]:
+    return _words(" ".join([_WORK_WORDS, *_lessons()]))
