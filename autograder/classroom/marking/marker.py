@@ -1,23 +1,84 @@
 """Marks many notebooks at once, on all cores or on a cluster."""
 
+import contextlib
+import os
+import sys
 from collections.abc import Iterable, Iterator
-from typing import Self
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from pathlib import Path
+from typing import Protocol, Self
 
+from autograder.classroom.marking.pool import Pool
 from autograder.classroom.marking.results import Fault, Job, Marked
+from autograder.classroom.sandbox.messages import Settings
+from autograder.classroom.sandbox.support import require_isolation
+
+FORKS = sys.platform == "linux"  # Windows has no fork, and on macOS it is unsafe
+
+
+class Backend(Protocol):
+    def mark(self, job: Job) -> Marked | Fault: ...
+
+    def close(self) -> None: ...
 
 
 class Marker:
-    """Entering starts the workers and returns at once; leaving ends them."""
+    """Entering starts a worker and returns at once; leaving ends them all.
 
-    def __init__(self, confined: bool = True, scheduler: str | None = None) -> None:
-        self.confined, self.scheduler = confined, scheduler
+    Notebooks can never read the `private` paths, even inside the Python installation. Unconfined
+    ones run in `folder`, if one is given, and can read but not change what is there.
+    """
+
+    def __init__(
+        self,
+        confined: bool = True,
+        scheduler: str | None = None,
+        private: Iterable[Path | str] = (),
+        folder: Path | None = None,
+    ) -> None:
+        paths = tuple(str(Path(path).resolve()) for path in private)
+        self._settings = Settings(confined, FORKS, paths, folder and str(folder.resolve()))
+        self._scheduler = scheduler
 
     def __enter__(self) -> Self:
+        self._backend: Backend
+        with contextlib.ExitStack() as cleanup:
+            if self._scheduler:
+                from autograder.classroom.marking.cluster import Cluster
+
+                self._backend = cluster = Cluster(self._scheduler, self._settings)
+                self._width = cluster.width
+            else:
+                self._backend, self._width = Pool(self._settings), _cores()
+            self._threads = ThreadPoolExecutor(self._width)
+            cleanup.callback(self._threads.shutdown)
+            cleanup.callback(self._backend.close)
+            cleanup.callback(self._threads.shutdown, wait=False, cancel_futures=True)
+            if self._settings.confined and not self._scheduler:
+                require_isolation()
+            self._cleanup = cleanup.pop_all()
         return self
 
     def __exit__(self, *_: object) -> None:
-        pass
+        self._cleanup.close()
 
     def mark_all(self, jobs: Iterable[Job]) -> Iterator[tuple[Job, Marked | Fault]]:
         """Yields each job with its result as it ends, drawing only a few jobs ahead."""
-        raise NotImplementedError
+        running: dict[Future[Marked | Fault], Job] = {}
+
+        def finished() -> Iterator[tuple[Job, Marked | Fault]]:
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                yield running.pop(future), future.result()
+
+        for job in jobs:
+            running[self._threads.submit(self._backend.mark, job)] = job
+            if len(running) >= 4 * self._width:
+                yield from finished()
+        while running:
+            yield from finished()
+
+
+def _cores() -> int:
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

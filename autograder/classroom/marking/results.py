@@ -1,15 +1,10 @@
 """What goes into marking and what comes out: plain values that msgspec can store."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
+from autograder.checking.verdict import Verdict
 from autograder.classroom.marking.notebook import Notebook
 from autograder.classroom.marking.plan import Plan
-
-if TYPE_CHECKING:
-    from autograder.checking.verdict import Verdict
 
 
 @dataclass(frozen=True)
@@ -18,6 +13,7 @@ class Job:
     plan: Plan
     seed: int
     notebook: Notebook
+    keys: bool = True  # whether concept answers are judged, or only recorded
 
 
 @dataclass(frozen=True)
@@ -32,7 +28,7 @@ class Answer:
 @dataclass(frozen=True)
 class CellError:
     cell: int  # counted from 1 over all the submission's cells
-    line: int | None  # counted from 1 in that cell; None if the cell never came back
+    line: int  # counted from 1 in that cell
     text: str  # that line
     message: str  # such as "NameError: name 'm' is not defined"
 

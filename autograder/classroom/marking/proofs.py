@@ -1,0 +1,74 @@
+"""Finds what a student wrote for a proof: by its cell's label, or else by the text around it."""
+
+from autograder.classroom.marking.notebook import Cell, Notebook
+from autograder.classroom.marking.plan import Plan
+
+PLACEHOLDER = "YOUR ANSWER HERE"
+_TELLING = 12  # a line shorter than this, such as "$$", marks no place
+
+
+def find_proof(name: str, plan: Plan, notebook: Notebook) -> tuple[str, set[int]]:
+    """Its text, and the numbers of its cells. It runs from its prompt to the next provided text."""
+    place = next(at for at, cell in enumerate(plan.cells) if cell.grade_id == name)
+    above = [line for cell in plan.cells[:place] for line in _landmarks(cell)]
+    below = {line for cell in plan.cells[place + 1 :] for line in _landmarks(cell)} - set(above)
+    others = {cell.grade_id for cell in plan.cells} - {name, None}
+    start = _start(name, above, _landmarks(plan.cells[place - 1]), notebook)
+    if start is None:
+        return "", set()
+
+    first, skipped = start
+    parts, numbers = [], set()
+    for number, cell in enumerate(notebook.cells[first:], first + 1):
+        lines = cell.source.split("\n")[skipped if number == first + 1 else 0 :]
+        end = next((at for at, line in enumerate(lines) if line.strip() in below), None)
+        if cell.grade_id in others and number > first + 1:
+            break
+        if cell.kind != "code" or cell.grade_id == name:
+            parts.append("\n".join(lines[:end]).replace(PLACEHOLDER, "").strip())
+            if end != 0 and lines:
+                numbers.add(number)
+        if end is not None:
+            break
+    return "\n\n".join(filter(None, parts)), numbers
+
+
+def _landmarks(cell: Cell) -> list[str]:
+    lines = (line.strip() for line in cell.source.split("\n"))
+    return [line for line in lines if len(line) >= _TELLING]
+
+
+def _start(
+    name: str, above: list[str], prompt: list[str], notebook: Notebook
+) -> tuple[int, int] | None:
+    """The index of the cell in which the proof starts, and how many of its lines come before."""
+    cells = notebook.cells
+    labelled = next((at for at, cell in enumerate(cells) if cell.grade_id == name), None)
+    # The latest of the provided lines above the proof that is still there, where it first occurs.
+    order = {line: rank for rank, line in enumerate(above) if above.count(line) == 1}
+    found = [
+        (order[line.strip()], -at, -row)
+        for at, cell in enumerate(cells)
+        for row, line in enumerate(cell.source.split("\n"))
+        if line.strip() in order
+    ]
+    if not found:
+        return None if labelled is None else (labelled, 0)
+    _, at, row = max(found)
+    at, row = -at, -row
+    if labelled is not None and not _follows_prompt(labelled, at, prompt, cells):
+        return labelled, 0
+    lines = cells[at].source.split("\n")
+    # Short lines that close the prompt belong to it, and so does the rest of an edited paragraph.
+    while row + 1 < len(lines) and lines[row + 1].strip():
+        row += 1
+    return at, row + 1
+
+
+def _follows_prompt(labelled: int, at: int, prompt: list[str], cells: tuple[Cell, ...]) -> bool:
+    """Whether the labelled cell was merged with its prompt, or has only text between the two."""
+    if not prompt or prompt[-1] not in cells[at].source:
+        return False
+    if at == labelled:
+        return prompt[0] in cells[at].source
+    return at < labelled and all(cell.kind != "code" for cell in cells[at:labelled])

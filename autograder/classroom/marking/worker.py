@@ -1,0 +1,47 @@
+"""A process that marks notebooks one after another: the judge, outside its sandboxes."""
+
+import _thread
+import contextlib
+import os
+import queue
+import signal
+import threading
+
+from autograder.classroom.marking.mark import mark
+from autograder.classroom.marking.results import Fault, Job
+from autograder.classroom.sandbox.launch import Forker, Launcher, Spawner
+from autograder.classroom.sandbox.messages import Settings
+from autograder.classroom.sandbox.wire import Channel
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits "ignore"
+    channel = Channel.from_standard_streams()
+    with contextlib.suppress(EOFError, BrokenPipeError, KeyboardInterrupt):
+        settings = channel.receive(Settings)
+        launcher: Launcher = Forker(settings) if settings.forks else Spawner(settings)
+        with contextlib.closing(launcher):
+            channel.send(None)  # only now may a submission come: the template has been forked
+            _work(channel, launcher)
+    os._exit(0)  # a thread may be blocked in a read
+
+
+def _work(channel: Channel, launcher: Launcher) -> None:
+    jobs: queue.SimpleQueue[Job | None] = queue.SimpleQueue()
+
+    def listen() -> None:
+        """Notices at once, even in the middle of a job, that the grader has gone."""
+        with contextlib.suppress(EOFError):
+            while True:
+                jobs.put(channel.receive(Job))
+        _thread.interrupt_main()
+        jobs.put(None)
+
+    threading.Thread(target=listen, daemon=True).start()
+    while job := jobs.get():
+        try:
+            channel.send((mark(job, launcher), None))
+        except BrokenPipeError:
+            raise
+        except Exception as error:
+            channel.send((None, Fault(f"{type(error).__name__}: {error}")))

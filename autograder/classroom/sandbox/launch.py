@@ -1,0 +1,165 @@
+"""Starts and ends sandbox processes, one at a time, each with an empty scratch folder."""
+
+import contextlib
+import gc
+import itertools
+import os
+import signal
+import socket
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import NoReturn, Protocol
+
+from autograder.classroom.sandbox import scratch, session
+from autograder.classroom.sandbox.guard import guard_files
+from autograder.classroom.sandbox.interpreter import start_python
+from autograder.classroom.sandbox.messages import Settings
+from autograder.classroom.sandbox.preload import preload
+from autograder.classroom.sandbox.wire import Channel
+
+
+class Launcher(Protocol):
+    scratch: Path
+
+    def launch(self, modules: tuple[str, ...]) -> AbstractContextManager[tuple[int, Channel]]:
+        """A new sandbox's process id and channel. Leaving kills it."""
+
+    def close(self) -> None: ...
+
+
+class Forker:
+    """Forks each sandbox from a template: a copy of this process as it is now.
+
+    So make one before reading any submission, answer key or expected value. None of them passes
+    through the template later, since each sandbox has pipes of its own. The template outlives a
+    killed owner for as long as it takes to clean up.
+    """
+
+    def __init__(self, settings: Settings) -> None:
+        self._socket, theirs = socket.socketpair()
+        self._template = os.fork()
+        if not self._template:
+            _exit_after(_serve_forks, theirs, settings)
+        theirs.close()
+        self._control = _channel(self._socket)
+        self.scratch = Path(self._control.receive(str))
+
+    @contextlib.contextmanager
+    def launch(self, modules: tuple[str, ...]) -> Iterator[tuple[int, Channel]]:
+        self._control.send(modules)
+        _, pipes, _, _ = socket.recv_fds(self._socket, 1, 2)
+        channel = Channel.over(*pipes)
+        try:
+            yield self._control.receive(int), channel
+        finally:
+            self._control.send(None)
+            self._control.receive(None)
+            channel.close()
+
+    def close(self) -> None:
+        self._socket.shutdown(socket.SHUT_RDWR)
+        os.waitpid(self._template, 0)
+
+
+def _serve_forks(connection: socket.socket, settings: Settings) -> None:
+    os.setsid()
+    _close_all_but(connection.fileno())
+    control, folder = _channel(connection), scratch.make_scratch()
+    with contextlib.ExitStack() as cleanup, contextlib.suppress(EOFError, ConnectionError):
+        cleanup.callback(scratch.remove, folder)
+        confinement = None
+        if settings.confined:
+            from autograder.classroom.sandbox.confinement import Confinement
+
+            confinement = Confinement(folder, settings.private)
+
+        def be_sandbox(requests: int, replies: int) -> None:
+            os.setsid()
+            if confinement:
+                confinement.enter()
+                os.environ.clear()
+            else:
+                guard_files(folder)
+            _close_all_but(requests, replies)
+            session.serve(Channel.over(requests, replies), folder, settings.folder)
+
+        control.send(str(folder))
+        while True:
+            preload(control.receive(tuple[str, ...]))
+            gc.freeze()  # or each fork's collector would touch, and so copy, every page
+            (requests, to_sandbox), (from_sandbox, replies) = os.pipe(), os.pipe()
+            pid = os.fork()
+            if not pid:
+                _exit_after(be_sandbox, requests, replies)
+            try:
+                socket.send_fds(connection, [b"."], [from_sandbox, to_sandbox])
+                for descriptor in (requests, to_sandbox, from_sandbox, replies):
+                    os.close(descriptor)
+                control.send(pid)
+                control.receive(None)
+            finally:
+                os.kill(pid, signal.SIGKILL)
+                with contextlib.suppress(ProcessLookupError):
+                    os.killpg(pid, signal.SIGKILL)
+                os.waitpid(pid, 0)
+                scratch.empty(folder)
+            control.send(None)
+
+
+def _channel(connection: socket.socket) -> Channel:
+    return Channel(connection.makefile("rb"), connection.makefile("wb"))
+
+
+def _close_all_but(*kept: int) -> None:
+    bounds = [2, *sorted(kept), os.sysconf("SC_OPEN_MAX")]
+    for low, high in itertools.pairwise(bounds):
+        os.closerange(low + 1, high)
+
+
+def _exit_after(work: Callable[..., None], *arguments: object) -> NoReturn:
+    """A fork must never return into its parent's code."""
+    try:
+        work(*arguments)
+    except BaseException:
+        traceback.print_exc()
+    finally:
+        os._exit(0)
+
+
+class Spawner:
+    """Starts a new interpreter for each sandbox, where there is no safe fork. Never confined."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self.scratch = scratch.make_scratch()
+
+    @contextlib.contextmanager
+    def launch(self, modules: tuple[str, ...]) -> Iterator[tuple[int, Channel]]:
+        process, channel = start_python(__name__, "be_spawned", os.environ)
+        try:
+            channel.send((modules, str(self.scratch), self._settings.folder))
+            pid = channel.receive(int)  # on Windows, `process` may be only a venv's launcher
+            try:
+                yield pid, channel
+            finally:
+                with contextlib.suppress(OSError):
+                    os.kill(pid, getattr(signal, "SIGKILL", signal.SIGTERM))
+        finally:
+            process.kill()
+            process.wait()
+            channel.close()
+            scratch.empty(self.scratch)
+
+    def close(self) -> None:
+        scratch.remove(self.scratch)
+
+
+def be_spawned() -> None:
+    channel = Channel.from_standard_streams()
+    modules, folder, home = channel.receive(tuple[tuple[str, ...], str, str | None])
+    preload(modules)
+    guard_files(Path(folder))
+    channel.send(os.getpid())
+    session.serve(channel, Path(folder), home)

@@ -1,0 +1,35 @@
+"""Imports slow libraries before any clock starts, and only for notebooks that name them."""
+
+import contextlib
+import importlib
+import importlib.util
+import pkgutil
+from collections.abc import Iterable
+
+SHELL = "autograder.classroom.sandbox.shell"
+
+# They are imported outside the sandbox, so a notebook can only choose among these.
+_LIBRARIES = {
+    *(SHELL, "IPython", "ipywidgets", "matplotlib", "matplotlib.pyplot", "pandas", "sympy"),
+    *("scipy.linalg", "scipy.optimize", "scipy.spatial", "scipy.special", "scipy.stats"),
+    *("sklearn", "sklearn.linear_model", "sklearn.metrics", "statsmodels.api"),
+    *("cs229lib.datasets", "cs229lib.models"),
+}
+
+
+def preloadable(modules: Iterable[str]) -> tuple[str, ...]:
+    """Those of the modules, and of their parent packages, that may be preloaded."""
+    paths = [module.split(".") for module in modules]
+    named = {".".join(path[: depth + 1]) for path in paths for depth in range(len(path))}
+    if "cs229lib.explore" in named:
+        spec = importlib.util.find_spec("cs229lib.explore")
+        assert spec is not None
+        explorers = pkgutil.iter_modules(spec.submodule_search_locations, "cs229lib.explore.")
+        return tuple(sorted(named & {*_LIBRARIES, *(module.name for module in explorers)}))
+    return tuple(sorted(named & _LIBRARIES))
+
+
+def preload(modules: Iterable[str]) -> None:
+    for module in modules:
+        with contextlib.suppress(ImportError):  # the notebook will meet the same error itself
+            importlib.import_module(module)
