@@ -7,7 +7,7 @@ from cs229lib.types import Array
 
 def sum_of_squares(z: Array) -> float:
     """Return zᵀz = Σᵢ zᵢ², one number, for z of shape (n,)."""
-    return z @ z
+    return float(z @ z)
 
 
 def center_columns(A: Array) -> Array:

@@ -75,4 +75,4 @@ def best_learning_rate(X: Array, y: Array, alphas: Sequence[float], n_iters: int
     start = np.zeros(X.shape[1])
     with np.errstate(over="ignore", invalid="ignore"):
         costs = [cost(gradient_descent(X, y, start, a, n_iters)[-1], X, y) for a in alphas]
-    return alphas[np.nanargmin(costs)]
+    return alphas[int(np.nanargmin(costs))]

@@ -53,7 +53,7 @@ def select_tau(
     X_train and X_val are design matrices; taus is a list in any order. In a tie the first wins.
     """
     errors = [rmse(y_val, lwr_predict(X_train, y_train, X_val, tau)) for tau in taus]
-    return taus[np.argmin(errors)]
+    return taus[int(np.argmin(errors))]
 
 
 def knn_bandwidth(X: Array, x: Array, k: int) -> float:

@@ -1,0 +1,48 @@
+"""Read a lesson's Markdown source as an nbgrader source notebook, not yet run."""
+
+import re
+
+import jupytext
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from autograder.authoring.cells import cells_for, setup_cell
+from autograder.errors import CourseError
+from autograder.exercises import CONTRACT
+from autograder.locations import SOURCES
+from autograder.notebook import look_up
+
+ASK = re.compile(r"^\{\{ask (\w+)\}\}$", re.MULTILINE)
+KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+
+
+def read_lesson(lesson: str) -> NotebookNode:
+    path = SOURCES / f"{lesson}.md"
+    cells: list[NotebookNode] = []
+    for cell in jupytext.read(path, fmt="md").cells:
+        if cell.cell_type == "markdown":
+            try:
+                cells += expand(cell.source)
+            except ValueError as unknown_name:
+                raise CourseError(f"{path.name}: {unknown_name}") from None
+        elif any(earlier.cell_type == "code" for earlier in cells):
+            cells.append(new_code_cell(cell.source))
+        else:
+            cells.append(setup_cell(lesson, imports=cell.source))
+    for number, cell in enumerate(cells):
+        if not cell.metadata:
+            cell.id = f"cell-{number}"
+    metadata = {"kernelspec": KERNEL, "cs229": {"lesson": lesson, "contract": CONTRACT}}
+    return new_notebook(cells=cells, metadata=metadata)
+
+
+def expand(markdown: str) -> list[NotebookNode]:
+    """Prose, a cell for each section, with the cells of each `{{ask name}}` line in its place."""
+    cells: list[NotebookNode] = []
+    for position, piece in enumerate(ASK.split(markdown)):
+        if position % 2:
+            cells += cells_for(look_up(piece))
+        else:
+            sections = re.split(r"\n\n(?=## )", piece)
+            cells += [new_markdown_cell(text.strip()) for text in sections if text.strip()]
+    return cells

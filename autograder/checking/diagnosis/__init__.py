@@ -1,0 +1,96 @@
+"""Name the mistake. A false diagnosis is worse than none, so each rule must fit every case."""
+
+import re
+
+from autograder.checking.attempt import Attempt
+from autograder.checking.diagnosis.exceptions import explain_exception
+from autograder.checking.diagnosis.imitation import misread_argument, which_mistake
+from autograder.checking.diagnosis.patterns import find_pattern
+from autograder.checking.evidence import observation
+from autograder.checking.exercise import Cause, Exercise
+from autograder.checking.results import Result, is_finite
+from autograder.checking.verdict import listed
+
+
+def diagnose(exercise: Exercise, attempt: Attempt, results: list[Result]) -> Cause:
+    """`results` starts with the failing one that the learner is shown."""
+    shown = results[0]
+    return (
+        which_mistake(exercise, exercise.mistakes, results)
+        or only_an_edge(shown)
+        or not_numbers(exercise, shown)
+        or stray_input(attempt)
+        or explain_exception(shown.got.failure)
+        or find_pattern(exercise, results)
+        or misread_argument(exercise, results)
+        or last_resort(attempt, shown)
+        or Cause(None, observation(exercise, shown))
+    )
+
+
+def only_an_edge(shown: Result) -> Cause | None:
+    case = shown.trial.case
+    if shown.right:
+        return Cause(
+            "changes_arguments",
+            f"The values are right, but your function changes {listed(shown.got.changed)}, which "
+            "belongs to its caller. `-=`, `.sort()` and assigning to an entry all work in place: "
+            "build a new array, or copy first.",
+        )
+    if case.edge:
+        name = re.sub(r"\W+", "_", f"fails on {case.label}".lower())
+        return Cause(name, f"It is right on ordinary cases, but not on this one. {case.edge}")
+    return None
+
+
+def not_numbers(exercise: Exercise, shown: Result) -> Cause | None:
+    got = shown.got
+    if got.other == "None" and got.printed:
+        return Cause(
+            "prints_instead_of_returning",
+            "Your function prints, but returns nothing. `print` shows a value to you; only "
+            "`return` hands it to the caller.",
+        )
+    if got.other == "None":
+        return Cause(
+            "returns_nothing",
+            "Your function returned `None`. Is a `return` missing on this path, or does it return "
+            "the result of something that works in place, such as `.append` or `.sort`?",
+        )
+    if got.other:
+        wanted = f"({', '.join(exercise.parts)})" if exercise.parts else "one number or one array"
+        return Cause("wrong_kind_of_result", f"Your function returned {got.other}, not {wanted}.")
+    return None
+
+
+def stray_input(attempt: Attempt) -> Cause | None:
+    if attempt.global_arrays:
+        return reads_global(attempt.global_arrays)
+    if attempt.unread_parameters:
+        return Cause(
+            "ignores_argument",
+            f"Your function never uses the {listed(attempt.unread_parameters)} that it is given, "
+            "and the result depends on it.",
+        )
+    return None
+
+
+def last_resort(attempt: Attempt, shown: Result) -> Cause | None:
+    # A name in capitals is a constant, and may well be meant.
+    if variables := tuple(name for name in attempt.global_numbers if not name.isupper()):
+        return reads_global(variables)
+    if not is_finite(shown.got):
+        return Cause(
+            "not_finite",
+            "Your result holds `nan` or `inf`. Look for a division by 0, an overflow, or the log "
+            "or square root of something that is not positive.",
+        )
+    return None
+
+
+def reads_global(names: tuple[str, ...]) -> Cause:
+    return Cause(
+        "reads_global",
+        f"Your function reads {listed(names)} from the notebook around it. The checker passes "
+        "other data, so everything must come from the function's own arguments.",
+    )

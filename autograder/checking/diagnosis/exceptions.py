@@ -1,0 +1,176 @@
+"""What the exceptions that learners meet most often mean."""
+
+import re
+
+from autograder.checking.attempt import Failure
+from autograder.checking.exercise import Cause
+
+# (pattern in the exception's text, name, message). {0} is the pattern's first group.
+MEANINGS = [
+    (
+        r"^NotImplementedError",
+        "reaches_stub",
+        "Your code reaches a `raise NotImplementedError()`. Remove that line.",
+    ),
+    (
+        r"^NameError: name '(\w+)'",
+        "undefined_name",
+        "Nothing is called `{0}` here. Check its spelling against the function's arguments, or "
+        "define or import it.",
+    ),
+    (
+        r"^UnboundLocalError.* '(\w+)'",
+        "used_before_set",
+        "`{0}` is read before your function has given it a value.",
+    ),
+    (
+        r"^TypeError: (\S+)\(\) (?:takes|missing|got)",
+        "wrong_arguments",
+        "`{0}` is called with other arguments than it takes. Compare the call with its `def` "
+        "line, and keep the `def` line of the exercise as it was given.",
+    ),
+    (
+        r"bitwise_xor|for \^",
+        "caret_for_power",
+        "In Python `^` is not a power. Powers are written `**`.",
+    ),
+    (
+        r"only (?:length-1|size-1|0-dimensional) arrays can be converted",
+        "scalar_function_on_array",
+        "A whole array went where one number is needed. `float` and the functions of `math` take "
+        "one number; those of NumPy work on every entry.",
+    ),
+    (
+        r"truth value of an array",
+        "array_in_condition",
+        "A whole array is used as one condition: `if`, `and`, `or`, `max` and `min` need a single "
+        "value. Use an elementwise tool, such as `np.where`.",
+    ),
+    (
+        r"matmul: Input operand \d does not have enough dimensions",
+        "matrix_product_with_number",
+        "One side of `@` is a single number. Scale with `*`.",
+    ),
+    (
+        r"matmul: Input operand|shapes .* not aligned|solve1?: Input operand",
+        "product_shapes",
+        "The shapes in a matrix product do not fit: the last size on the left must equal the "
+        "first on the right. Write down each shape, then check the order and the transposes.",
+    ),
+    (
+        r"could not be broadcast together with shapes (.*\))|non-broadcastable|could not broadcast",
+        "elementwise_shapes",
+        "An elementwise operation got arrays whose shapes do not fit. NumPy lines shapes up from "
+        "the right, and `*` is not the matrix product `@`. Write down each shape on that line.",
+    ),
+    (
+        r"must have same number of dimensions|for the concatenation axis must match",
+        "stacking_shapes",
+        "The arrays being joined do not fit together. Check the axis, and that each piece has the "
+        "same number of dimensions: (m,) is not (m, 1).",
+    ),
+    (
+        r"zero-dimensional arrays cannot be concatenated",
+        "joins_a_number",
+        "A bare number is being joined to an array. Put it in a list first.",
+    ),
+    (
+        r"setting an array element with a sequence",
+        "array_for_entry",
+        "A whole array is put where a single entry belongs.",
+    ),
+    (
+        r"^(?:numpy\S+)?AxisError",
+        "no_such_axis",
+        "That array has no such axis. A vector has only axis 0, and a matrix has 0 and 1.",
+    ),
+    (
+        r"Cannot interpret .* as a data type",
+        "shape_not_a_tuple",
+        "NumPy took your second argument for a data type. A shape, or a set of rows, goes in one "
+        "pair of brackets: `np.ones((3, 2))`.",
+    ),
+    (
+        r"too many indices|invalid index to scalar|not subscriptable|tuple index out of range",
+        "too_many_indices",
+        "Something is indexed as if it had more dimensions than it has.",
+    ),
+    (
+        r"^IndexError.*out of (?:bounds|range)",
+        "index_out_of_range",
+        "An index runs past the end. Check the loop's bounds: counting starts at 0, and the rows "
+        "and the columns differ in number.",
+    ),
+    (
+        r"cannot be interpreted as an integer|only integer|indices must be|must be of integer",
+        "not_an_integer",
+        "An index, a size or an axis is given something that is not a whole number.",
+    ),
+    (
+        r"'([\w.]+)' object is not callable",
+        "not_a_function",
+        "A value of type `{0}` is called like a function. Is a `*` missing before a bracket, are "
+        "round brackets used for square ones, or does a variable hide a function of that name?",
+    ),
+    (
+        r"operand type.*'(?:builtin_)?(?:function|method)",
+        "function_not_called",
+        "A function is used as if it were a number. Call it, with its arguments in brackets.",
+    ),
+    (
+        r"NoneType",
+        "uses_none",
+        "Something on that line is `None`. A function with no `return` gives `None`, and so do "
+        "methods that work in place, such as `.append` and `.sort`.",
+    ),
+    (
+        r"can't multiply sequence|operand type.*'list'|can only concatenate list",
+        "list_for_array",
+        "A Python list is used in arithmetic. Lists do not work elementwise: make it an array.",
+    ),
+    (
+        r"^AttributeError: (.*) has no attribute '(\w+)'",
+        "no_such_attribute",
+        "{0} has nothing called `{1}`. Check the spelling, and the type of what is before the dot.",
+    ),
+    (
+        r"values to unpack|cannot unpack",
+        "unpacking",
+        "The number of names on the left of `=` is not the number of values on the right.",
+    ),
+    (
+        r"not iterable|has no len\(\)|unsized object|iteration over a 0-d",
+        "number_for_sequence",
+        "A single number is treated as a sequence, by a loop, `len` or `sum`.",
+    ),
+    (
+        r"must be square|must be at least two-dimensional",
+        "not_square",
+        "A routine that needs a square matrix got something else. Which product is square?",
+    ),
+    (
+        r"Singular matrix",
+        "singular_matrix",
+        "Your code inverts, or solves with, a matrix that has no inverse.",
+    ),
+    (
+        r"cannot reshape",
+        "reshape_size",
+        "A reshape asks for another number of entries than the array has.",
+    ),
+    (
+        r"Cannot cast ufunc",
+        "integer_array",
+        "Decimals are written in place into an array of integers. Make the array of floats.",
+    ),
+    (r"^RecursionError", "calls_itself", "Your function calls itself without end."),
+    (r"^ZeroDivisionError", "divides_by_zero", "Your code divides by 0."),
+]
+
+
+def explain_exception(failure: Failure | None) -> Cause | None:
+    if failure:
+        for pattern, name, message in MEANINGS:
+            if match := re.search(pattern, failure.text):
+                return Cause(name, message.format(*match.groups()))
+    return None

@@ -1,0 +1,63 @@
+"""Show one trial to the learner: its input, and what was expected against what came."""
+
+import numpy as np
+
+from autograder.checking.compare import close_entries
+from autograder.checking.exercise import Exercise
+from autograder.checking.results import Result
+from cs229lib.types import Array
+
+
+def evidence(exercise: Exercise, result: Result) -> tuple[tuple[str, str], ...]:
+    got = result.got
+    rows = [("case", result.trial.case.label)]
+    rows += zip(exercise.parameters, map(show, result.trial.arguments), strict=False)
+    if exercise.criterion:
+        rows.append(("expected", f"an array of shape {result.expected.parts[0].shape}"))
+    else:
+        rows += labelled("expected", exercise, result.expected.parts)
+    if got.failure:
+        rows += [("raised", got.failure.text), ("at", got.failure.line)]
+    else:
+        rows += labelled("got", exercise, got.parts) or [("got", got.other)]
+    rows.append(("you printed", got.printed.rstrip()))
+    return tuple((label, text) for label, text in rows if text)
+
+
+def labelled(label: str, exercise: Exercise, parts: tuple[Array, ...]) -> list[tuple[str, str]]:
+    names = exercise.parts or ("",)
+    return [(f"{label} {n}".strip(), show(part)) for n, part in zip(names, parts, strict=False)]
+
+
+def show(value: object) -> str:
+    if isinstance(value, np.random.Generator):
+        return "a random generator"
+    if isinstance(value, list) and len(value) <= 12:
+        return f"[{', '.join(map(show, value))}]"
+    if not isinstance(value, np.ndarray | np.generic | float | list):
+        return str(value)
+    array = np.asarray(value)
+    if array.ndim == 0:
+        return f"{array.item():.8g}"
+    text = np.array2string(
+        array, 80, separator=", ", threshold=30, formatter={"all": "{:.7g}".format}
+    )
+    return f"{text}   shape {array.shape}"
+
+
+def observation(exercise: Exercise, result: Result) -> str:
+    """What differs, for when no cause is known."""
+    if result.got.failure:
+        return "Your code raised an exception."
+    names = [f"`{name}`" for name in exercise.parts] or ["Your result"]
+    for name, got, expected in zip(names, result.got.parts, result.expected.parts, strict=False):
+        if got.shape != expected.shape:
+            return f"{name} has shape {got.shape}, and should have shape {expected.shape}."
+        wrong = ~close_entries(got, expected, exercise.rtol)
+        if wrong.all():
+            return f"{name} differs from the expected value."
+        if wrong.any():
+            places = ", ".join(str(place.tolist()) for place in np.argwhere(wrong)[:4])
+            more = ", …" if wrong.sum() > 4 else ""
+            return f"{name} is wrong in {wrong.sum()} of {wrong.size} entries: {places}{more}."
+    return f"Your function returned {result.got.other}."

@@ -1,0 +1,108 @@
+"""Call a function once, on copies of its arguments, and reduce what happens to an Outcome."""
+
+import copy
+import inspect
+import io
+import linecache
+import numbers
+import traceback
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from typing import Any
+
+import numpy as np
+
+from autograder.checking.attempt import Failure, Outcome
+from autograder.checking.exercise import Exercise, Function
+from autograder.checking.watchdog import OutOfTime
+from cs229lib.types import Array
+
+MAX_ENTRIES = 250_000
+MAX_TEXT = 400
+
+
+class NotNumbers(Exception):
+    """Its message describes what was returned instead."""
+
+
+class Printout(io.TextIOBase):
+    """Keeps the start of what is printed, however much there is."""
+
+    text = ""
+
+    def write(self, text: str) -> int:
+        self.text += text[: MAX_TEXT - len(self.text)]
+        return len(text)
+
+
+@contextmanager
+def hushed() -> Iterator[None]:
+    """NumPy's default arithmetic, with no warning shown: nbgrader gives 0 for any on stderr."""
+    with warnings.catch_warnings(action="ignore"), np.errstate(all="warn", under="ignore"):
+        yield
+
+
+def run_once(exercise: Exercise, function: Function, arguments: tuple[Any, ...]) -> Outcome:
+    given = copy.deepcopy(arguments)
+    printout: Any = Printout()
+    parts: tuple[Array, ...] = ()
+    other, failure = "", None
+    try:
+        with redirect_stdout(printout), redirect_stderr(printout):
+            parts = split(function(*given), exercise.parts)
+    except NotNumbers as description:
+        other = str(description)[:MAX_TEXT]
+    except (KeyboardInterrupt, OutOfTime):
+        raise
+    except BaseException as error:
+        text = traceback.format_exception_only(error)[0].strip()[:MAX_TEXT]
+        failure = Failure(type(error).__name__, text, own_line(error, function))
+    changed = tuple(
+        name
+        for name, before, after in zip(exercise.parameters, arguments, given, strict=False)
+        if isinstance(before, np.ndarray | list) and not np.array_equal(before, after)
+    )
+    return Outcome(parts, other, failure, changed, printout.text)
+
+
+def own_line(error: BaseException, function: Function) -> str:
+    """The innermost line of the traceback that is the learner's."""
+    home = getattr(inspect.unwrap(function), "__globals__", None)
+    steps = traceback.walk_tb(error.__traceback__)
+    own = [(frame.f_code, number) for frame, number in steps if frame.f_globals is home]
+    if not own:
+        return ""
+    code, number = own[-1]
+    source = linecache.getline(code.co_filename, number or 0).strip()[:MAX_TEXT]
+    return f"line {number}, in {code.co_name}: {source}".removesuffix(": ")
+
+
+def split(value: object, names: tuple[str, ...]) -> tuple[Array, ...]:
+    if not names:
+        return (as_numbers(value),)
+    if isinstance(value, tuple | list) or (isinstance(value, np.ndarray) and value.ndim):
+        if len(value) == len(names):
+            return tuple(map(as_numbers, value))
+        raise NotNumbers(f"{len(value)} values")
+    raise NotNumbers("None" if value is None else f"a single {type(value).__name__}")
+
+
+def as_numbers(value: object) -> Array:
+    """A fresh array of floats, so that nothing of the learner's takes part in a comparison."""
+    kind = type(value).__name__
+    if value is None:
+        raise NotNumbers("None")
+    try:
+        array = np.asarray(value)
+    except ValueError:
+        raise NotNumbers(f"a {kind} whose items differ in shape") from None
+    if array.size > MAX_ENTRIES:
+        raise NotNumbers(f"a huge array, of shape {array.shape}")
+    if array.dtype.kind == "c":
+        array = np.real_if_close(array, tol=1e-9)
+    real = array.dtype.kind in "biuf" or all(isinstance(x, numbers.Real) for x in array.flat)
+    if not real:
+        held = type(array.flat[0]).__name__
+        raise NotNumbers(f"a value of type {kind}" + (f" that holds {held}" if array.ndim else ""))
+    return np.array(array, dtype=float)

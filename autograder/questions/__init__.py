@@ -1,0 +1,86 @@
+"""Concept questions and written proofs, from one TOML file a lesson.
+
+The files hold the keys, so a graded hand-out leaves them out.
+"""
+
+import string
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+
+from autograder.checking.verdict import Verdict
+from autograder.locations import QUESTIONS
+
+
+@dataclass(frozen=True)
+class Option:
+    text: str
+    why: str
+    right: bool = False
+
+
+@dataclass(frozen=True)
+class Question:
+    name: str
+    prompt: str
+    hint: str
+    options: dict[str, Option]
+    points: int = 1
+
+    @property
+    def key(self) -> str:
+        return next(letter for letter, option in self.options.items() if option.right)
+
+    def judge(self, answer: object) -> Verdict:
+        letter = chosen_letter(answer)
+        if not letter:
+            return unanswered(self.name)
+        if letter not in self.options:
+            reason = f"The options are {', '.join(self.options)}."
+            return Verdict(self.name, "wrong", mistake="not_an_option", reason=reason)
+        option = self.options[letter]
+        if option.right:
+            return Verdict(self.name, "right", 1.0, reason=option.why)
+        return Verdict(self.name, "wrong", mistake=f"option_{letter}", reason=option.why)
+
+
+@dataclass(frozen=True)
+class Proof:
+    name: str
+    prompt: str
+    hint: str
+    answer: str
+    rubric: list[str]
+
+    @property
+    def points(self) -> int:
+        return len(self.rubric)
+
+    @property
+    def model_answer(self) -> str:
+        rubric = "\n".join(f"- {line}" for line in self.rubric)
+        return f"{self.answer.strip()}\n\n**Rubric**, one point each:\n\n{rubric}"
+
+
+def chosen_letter(answer: object) -> str:
+    """The answer less what people type around a letter; empty where there is no answer."""
+    return answer.strip(string.whitespace + "().?").lower() if isinstance(answer, str) else ""
+
+
+def unanswered(name: str) -> Verdict:
+    reason = f'Set `{name}` to the letter of your choice, in quotes, like "a", and run that cell.'
+    return Verdict(name, "not attempted", reason=reason)
+
+
+@cache
+def questions() -> dict[str, Question | Proof]:
+    found: dict[str, Question | Proof] = {}
+    for path in sorted(QUESTIONS.glob("*.toml")):
+        for name, fields in tomllib.loads(path.read_text(encoding="utf-8")).items():
+            if "options" in fields:
+                options = (Option(**option) for option in fields["options"])
+                fields["options"] = dict(zip(string.ascii_lowercase, options, strict=False))
+                found[name] = Question(name, **fields)
+            else:
+                found[name] = Proof(name, **fields)
+    return found
