@@ -39,10 +39,11 @@ def choice(label: str, options: Sequence[str], start: str | None = None) -> Cont
     buttons = widgets.ToggleButtons(
         options=list(options),
         value=start or options[0],
-        description=label,
-        style={"description_width": "initial", "button_width": "auto"},
+        style={"button_width": "auto"},
     )
-    return Control(buttons, buttons, tuple(options))
+    beside = {"min_width": "130px", "display": "flex", "justify_content": "flex-end"}
+    name = widgets.Label(label, layout=beside)  # the buttons' own label would sit above them
+    return Control(buttons, widgets.HBox([name, buttons]), tuple(options))
 
 
 def toggle(label: str, start: bool = False) -> Control:

@@ -1,25 +1,19 @@
-"""Put a frame on the page, wired to its controls and to the learner's functions."""
+"""Wire a frame to its controls and to the learner's functions, and show it."""
 
-import base64
 import functools
-import html
 import inspect
-import textwrap
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from collections.abc import Callable
 from typing import Any
 
-import ipywidgets as widgets
 import matplotlib
 import numpy as np
 from IPython import get_ipython
-from IPython.display import display
-from PIL import Image, ImageDraw, ImageFont, ImageOps
+from PIL.Image import Image
 
-from cs229lib.explore.frame import Frame, png
+from cs229lib.explore.frame import Frame
 from cs229lib.explore.learner import LearnerFunction
-from cs229lib.explore.style import INK, STYLE
+from cs229lib.explore.page import Page, captioned, display_live, display_still, png
+from cs229lib.explore.style import STYLE
 
 Function = Callable[..., Any]
 
@@ -34,15 +28,14 @@ def explorer(build: Callable[..., Frame]) -> Callable[..., "Explorer"]:
     def show(*args: Any, **kwargs: Any) -> Explorer:
         shown = Explorer(build, inspect.signature(build).bind(*args, **kwargs).arguments)
         if get_ipython():
-            data, metadata = shown.bundle()
-            display(data, metadata=metadata, raw=True)
+            shown.display()
         return shown
 
     return show
 
 
 class Explorer:
-    """A frame as it is on the page. Its `image` and `caption` follow the controls."""
+    """A frame in use. Its `picture`, `caption` and `credit` follow the controls."""
 
     def __init__(self, build: Callable[..., Frame], arguments: dict[str, Any]):
         self._functions: list[LearnerFunction] = []
@@ -57,12 +50,11 @@ class Explorer:
                 arguments[name] = LearnerFunction(given, library)
                 self._functions.append(arguments[name])
         self.frame: Frame = self._safely(lambda: build(**arguments))
-        self.image = widgets.Image(tooltip=self.frame.alt, layout={"object_fit": "contain"})
-        self._text = widgets.HTML()
+        self.page = Page(self.frame) if self.frame.controls else None
         self._redraw()
         for control in self.frame.controls.values():
-            # The browser holds a control's next value until this returns, and keeps only the
-            # newest. Drawing here, and not later, is what stops a backlog.
+            # The browser holds a control's next value until its observer returns, and keeps
+            # only the newest. Drawing in the observer, and not later, is what stops a backlog.
             control.input.observe(lambda _: self._redraw(), "value")
 
     @property
@@ -74,49 +66,36 @@ class Explorer:
         for name, value in values.items():
             self.frame.controls[name].input.value = value
 
-    def snapshot(self) -> bytes:
-        """Return a PNG of the picture with its caption beneath, for pages with no kernel."""
-        font = ImageFont.truetype(Path(matplotlib.get_data_path(), "fonts/ttf/DejaVuSans.ttf"), 13)
-        lines = textwrap.wrap(f"{self.caption} {self.credit}", self._picture.width * 2 // 15)
-        sheet = ImageOps.expand(self._picture, (0, 0, 0, 19 * len(lines) + 12), "white")
-        for row, line in enumerate(lines):
-            ImageDraw.Draw(sheet).text((14, self._picture.height + 4 + 19 * row), line, INK, font)
-        return png(sheet)
+    def render(self, **values: Any) -> tuple[Image, str]:
+        """Return the picture and caption for these values, leaving the page as it is."""
+        return self._safely(lambda: self.frame.render(**values))
 
-    def bundle(self) -> tuple[dict[str, Any], dict[str, Any]]:
-        """Return the display data and metadata. Each viewer shows the richest form it can."""
-        description = f"{self.frame.alt} {self.caption}"
-        data = {"image/png": base64.b64encode(self.snapshot()).decode(), "text/plain": description}
-        if self.frame.controls:
-            data = self._page()._repr_mimebundle_() | data
-        return data, {"image/png": {"alt": description}}
+    def snapshot(self) -> bytes:
+        """Return a PNG of the picture with its caption beneath."""
+        return png(captioned(self.picture, f"{self.caption} {self.credit}"))
+
+    def display(self) -> None:
+        if self.page:
+            display_live(self.page, self.snapshot(), f"{self.frame.alt} {self.caption}")
+        else:
+            display_still(self.picture, self.frame.alt, f"{self.caption} {self.credit}".strip())
 
     def _ipython_display_(self) -> None:
         """Show nothing as the value of a cell: the call has displayed it already."""
 
-    def _page(self) -> widgets.VBox:
-        views = [control.view for control in self.frame.controls.values()]
-        # Controls go above, so that a caption which gains a line cannot move them mid-drag.
-        return widgets.VBox(
-            [widgets.Box(views, layout={"flex_flow": "row wrap"}), self.image, self._text],
-            layout={"max_width": "904px", "align_items": "flex-start"},
-        )
-
     def _redraw(self) -> None:
-        self._picture, self.caption = self._safely(lambda: self.frame.render(**self.values))
+        self.picture, self.caption = self.render(**self.values)
         credits = [function.credit() for function in self._functions]
         if self._library_names:
-            credits.append(f"Drawn with the library's {', '.join(self._library_names)}.")
+            credits.append(f"Drawn with the library's {' and '.join(self._library_names)}.")
         self.credit = " ".join(credits)
-        self.image.value = png(self._picture)
-        self._text.value = (
-            f'<div role="status" style="line-height: 1.5; min-height: 4.5em">'
-            f"{html.escape(self.caption)}<br><i>{html.escape(self.credit)}</i></div>"
-        )
+        if self.page:
+            self.page.update(self.picture, self.caption, self.credit)
 
     def _safely(self, step: Callable[[], Any]) -> Any:
         """Take a step of drawing; if the learner's values break it, again with the library's."""
-        with _studio():
+        # Overflow is no cause for a warning here: a run that diverges is there to be seen.
+        with matplotlib.rc_context(STYLE), np.errstate(all="ignore"):
             try:
                 return step()
             except Exception:
@@ -126,10 +105,3 @@ class Explorer:
                 for function in suspects:
                     function.fault = "gave values that cannot be drawn"
                 return step()
-
-
-@contextmanager
-def _studio() -> Iterator[None]:
-    """Our style, and silence on overflow: a run that diverges is there to be seen."""
-    with matplotlib.rc_context(STYLE), np.errstate(all="ignore"):
-        yield

@@ -1,6 +1,6 @@
 """A figure whose background is drawn once, and on which each new picture is laid."""
 
-import io
+import math
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from typing import Any, Self
@@ -26,6 +26,8 @@ class Frame:
     def __init__(self, alt: str, panels: int = 1, height: int = 380, solid: int | None = None):
         self.alt = alt
         self.figure = Figure((WIDTHS[panels] / DPI, height / DPI), DPI)
+        right = 1 if solid is None else 0.965  # the layout leaves no room for a z label
+        self.figure.set_layout_engine("constrained", w_pad=0.12, h_pad=0.08, rect=(0, 0, right, 1))
         self.canvas = FigureCanvasAgg(self.figure)
         self.axes: list[Any] = [
             self.figure.add_subplot(1, panels, i + 1, projection="3d" if i == solid else None)
@@ -83,32 +85,24 @@ class Frame:
             for artist in artists:
                 artist.set(animated=True, in_layout=False)
             if not self._backgrounds:
-                self._lay_out()
+                self._add_legend()
             self.canvas.draw()
+            self.figure.set_layout_engine("none")  # from now on the panels stay where they are
             self._backgrounds[key] = self.canvas.copy_from_bbox(self.figure.bbox)
         self.canvas.restore_region(self._backgrounds[key])
 
-    def _lay_out(self) -> None:
-        """Put one legend below the panels, where it can hide no data, and fit them above it."""
+    def _add_legend(self) -> None:
+        """Put one legend below the panels, where it can hide no data."""
         entries = {
             label: handle
             for ax in self.axes
             for handle, label in zip(*ax.get_legend_handles_labels(), strict=True)
         }
-        bottom = 0.0
         if entries:
-            columns = len(entries) if len(entries) <= 4 else min(4, (len(entries) + 1) // 2)
+            rows = math.ceil(len(entries) / 4)
+            columns = math.ceil(len(entries) / rows)
             legend = self.figure.legend(
-                entries.values(), entries, loc="lower center", ncols=columns, borderaxespad=0.2
+                entries.values(), entries, loc="outside lower center", ncols=columns
             )
             for handle in legend.findobj():
                 handle.set_animated(False)
-            bottom = legend.get_window_extent().height / self.figure.bbox.height
-        self.figure.tight_layout(rect=(0, bottom, 1, 1), w_pad=2)
-
-
-def png(picture: Image.Image) -> bytes:
-    """Encode for speed rather than for size."""
-    file = io.BytesIO()
-    picture.save(file, "png", compress_level=1)
-    return file.getvalue()

@@ -1,6 +1,8 @@
 """A learner's function, made safe to draw with."""
 
 import io
+import textwrap
+import traceback
 from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
 from copy import deepcopy
@@ -22,17 +24,19 @@ class LearnerFunction:
         self.habits: set[str] = set()
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        if self.fault:
+            return self.library(*args, **kwargs)
+        copies, keyword_copies = deepcopy((args, kwargs))  # before the library advances an rng
         expected = self.library(*args, **kwargs)
-        if not self.fault:
-            try:
-                return shaped_like(expected, self._call_on_copies(args, kwargs))
-            except NotImplementedError:
-                self.fault = "is not written yet"
-            except Unusable as error:
-                self.fault = str(error)
-            except (Exception, SystemExit) as error:
-                self.fault = f"raised {type(error).__name__} ({str(error)[:100]})"
-        return expected
+        try:
+            result = shaped_like(expected, self._call_silently(*copies, **keyword_copies))
+        except (Exception, SystemExit) as error:
+            self.fault = self._describe(error)
+            return expected
+        pairs = zip([*args, *kwargs.values()], [*copies, *keyword_copies.values()], strict=True)
+        if any(isinstance(a, np.ndarray) and a.tobytes() != b.tobytes() for a, b in pairs):
+            self.habits.add("changes its arguments (it was given copies)")
+        return result
 
     def credit(self) -> str:
         """Say whose code is drawn, and why."""
@@ -42,17 +46,22 @@ class LearnerFunction:
         remark = f", which {' and '.join(sorted(self.habits))}" if self.habits else ""
         return f"Drawn with your {name}{remark}."
 
-    def _call_on_copies(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
-        copies, keyword_copies = deepcopy((args, kwargs))
+    def _call_silently(self, *args: Any, **kwargs: Any) -> Any:
         printed = io.StringIO()
         with redirect_stdout(printed), redirect_stderr(printed):
-            result = self.function(*copies, **keyword_copies)
+            result = self.function(*args, **kwargs)
         if printed.tell():
             self.habits.add("prints (not shown here)")
-        pairs = zip([*args, *kwargs.values()], [*copies, *keyword_copies.values()], strict=True)
-        if any(isinstance(a, np.ndarray) and a.tobytes() != b.tobytes() for a, b in pairs):
-            self.habits.add("changes its arguments (it was given copies)")
         return result
+
+    def _describe(self, error: BaseException) -> str:
+        if isinstance(error, Unusable):
+            return str(error)
+        if isinstance(error, NotImplementedError):
+            stub = traceback.extract_tb(error.__traceback__)[-1].name
+            own = stub == getattr(self.function, "__name__", stub)
+            return "is not written yet" if own else f"needs {stub}, which is not written yet"
+        return f"raised {type(error).__name__} ({textwrap.shorten(str(error), 100)})"
 
 
 def shaped_like(expected: Any, result: Any) -> Any:

@@ -147,6 +147,7 @@ def cost_landscape(cost: Function = cost) -> Frame:
         "Left: the houses and a line. Middle: the line as one point on the elliptical contours "
         "of the cost. Right: the same point on the cost drawn as a long, narrow bowl.",
         panels=3,
+        height=350,
         solid=2,
     )
     data, plan, bowl = frame.axes
@@ -162,26 +163,31 @@ def cost_landscape(cost: Function = cost) -> Frame:
     grid = drawing.surface(millions, intercepts, slopes, size=21)
     bowl.plot_surface(*grid, color=(LIGHT, 0.3), edgecolor=(DATA, 0.4), lw=0.4, shade=False)
     bowl.plot(*best, millions(best), "*", color=BEST, markersize=13, zorder=9)
-    bowl.set(xlabel="θ₀", ylabel="θ₁", zlabel="J (millions)", title="and on the bowl of J")
+    bowl.set(xlabel="θ₀", ylabel="θ₁", zlabel="J (millions)")
+    bowl.set_title("and on the bowl of J", y=1.12)
+    bowl.tick_params(pad=0)
+    bowl.zaxis.labelpad = -4
+    bowl.set_box_aspect((1, 1, 0.9))
     bowl.set(xticks=[-200, 0, 200], yticks=[0, 0.1, 0.2], zticks=[0, 1, 2, 3])
     bowl.view_init(elev=24, azim=-52)
 
     def draw(intercept: int, slope: float) -> str:
         theta = np.array([intercept, slope])
         height = millions(theta)
-        drawing.line(data, theta, label="your θ")
-        drawing.dots(plan, intercept, slope, MODEL, markersize=10, clip_on=False)
+        drawing.line(data, theta)
+        drawing.dots(plan, intercept, slope, MODEL, markersize=10, clip_on=False, label="your θ")
         bowl.plot([intercept] * 2, [slope] * 2, [0, height], "o-", color=MODEL, markevery=[1], ms=8)
+        hidden = "The line is below the left panel. " if intercept + 3500 * slope <= 0 else ""
         return (
-            f"θ = ({intercept}, {slope:.3f}) costs J(θ) = {height * 1e6:,.0f}, which is "
-            f"{height / millions(best):.2f} times the lowest. Lines on one contour cost the same. "
-            "Along the valley, a higher intercept makes up for a lower slope."
+            f"{hidden}θ = ({intercept}, {slope:.3f}) costs J(θ) = {height * 1e6:,.0f}, which is "
+            f"{height / millions(best):.2f} times the lowest. Points on one contour cost the "
+            "same. Along the valley, a higher intercept makes up for a lower slope."
         )
 
     return frame.live(
         draw,
-        intercept=slider("intercept θ₀", *intercepts, start=150, step=2),
-        slope=slider("slope θ₁", *slopes, start=0.15, step=0.001),
+        intercept=slider("intercept θ₀", *intercepts, start=160, step=2),
+        slope=slider("slope θ₁", *slopes, start=0.06, step=0.001),
     )
 
 
@@ -203,7 +209,7 @@ def choose_features(
     (ax,) = frame.axes
     shown = all_area[unseen][::4], all_price[unseen][::4]
     drawing.dots(
-        ax, *shown, GUIDE, markersize=3, markeredgewidth=0, alpha=0.5, label="unseen house"
+        ax, *shown, GUIDE, markersize=3, markeredgewidth=0, alpha=0.7, label="unseen house"
     )
     drawing.houses(ax, area, price, label="training house")
 
