@@ -25,7 +25,7 @@ def milliseconds(job: Callable[[], object]) -> float:
 
 
 def frame_times(shown: Explorer) -> list[float]:
-    """Move each control to each of its ends and back, three times: from new value to PNG."""
+    """Move each control to each of its ends and back, twice: from new value to PNG."""
     moves = [
         {name: value}
         for name, control in shown.frame.controls.items()
@@ -33,7 +33,7 @@ def frame_times(shown: Explorer) -> list[float]:
     ]
     return [
         milliseconds(partial(shown.move, **move))
-        for move in moves * 3
+        for move in moves * 2
         if not move.items() <= shown.values.items()
     ]
 
@@ -63,7 +63,7 @@ def measure(figure: Any) -> tuple[float, float, float, float]:
 
 def import_time(modules: str) -> float:
     command = [sys.executable, "-c", f"import {modules}"]
-    return median(milliseconds(partial(subprocess.check_call, command)) for _ in range(5))
+    return median(milliseconds(partial(subprocess.check_call, command)) for _ in range(3))
 
 
 def main() -> None:

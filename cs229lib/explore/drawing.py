@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.cbook import normalize_kwargs
+from matplotlib.lines import Line2D
 
 from cs229lib.explore.style import BEST, DATA, ERROR, GUIDE, MODEL
 from cs229lib.types import Array
@@ -18,13 +20,13 @@ FAR = 1e12  # off every panel, yet small enough for the renderer
 
 def dots(ax: Axes, x: Any, y: Any, color: str = DATA, **style: Any) -> None:
     """Plot points. Several times faster than `ax.scatter`."""
-    look = {"marker": "o", "markeredgecolor": "white", "markeredgewidth": 0.5, "markersize": 6}
-    ax.plot(x, y, linestyle="", color=color, **look | style)
+    style = _with_defaults(style, marker="o", markersize=6, mec="white", mew=0.5)
+    ax.plot(x, y, linestyle="", color=color, **style)
 
 
 def houses(ax: Axes, area: Array, price: Array, **style: Any) -> None:
     """Plot price against living area, on axes that hold the sample of 50 houses."""
-    dots(ax, area, price, **{"label": "a house"} | style)
+    dots(ax, area, price, **_with_defaults(style, label="a house"))
     ax.set(xlabel=AREA, ylabel=PRICE, xlim=(0, 3500), ylim=(0, 500))
 
 
@@ -64,5 +66,11 @@ def optimum(ax: Axes, theta: Any, label: str = "minimum") -> None:
 def path(ax: Axes, thetas: Array, color: str = MODEL, **style: Any) -> None:
     """Draw iterates of shape (steps, 2), the last one large. They may diverge."""
     x, y = np.clip(thetas, -FAR, FAR).T
-    ax.plot(x, y, color=color, **{"marker": "o", "markersize": 3, "linewidth": 1.3} | style)
+    style = _with_defaults(style, marker="o", markersize=3, linewidth=1.3)
+    ax.plot(x, y, color=color, **style)
     dots(ax, x[-1], y[-1], color, markersize=9)
+
+
+def _with_defaults(style: dict[str, Any], **defaults: Any) -> dict[str, Any]:
+    """Merge line styles, knowing that `lw` and `linewidth` are one thing."""
+    return normalize_kwargs(defaults, Line2D) | normalize_kwargs(style, Line2D)

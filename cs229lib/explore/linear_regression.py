@@ -1,5 +1,7 @@
 """Figures and explorers for lesson 01."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.collections import PolyCollection
 
@@ -21,6 +23,10 @@ def _sample() -> tuple[Array, Array, Array]:
 
 def _least_squares(X: Array, y: Array) -> Array:
     return np.linalg.lstsq(X, y)[0]
+
+
+def _if_hidden(theta: Array) -> str:
+    return " (a line too low to be in view)" if theta @ [1, 3500] <= 0 else ""
 
 
 @explorer
@@ -107,7 +113,7 @@ def fit_by_hand(cost: Function = cost) -> Frame:
     (ax,) = frame.axes
     drawing.houses(ax, area, price)
     ax.set_aspect(4)  # $1000 up is as long as 4 square feet across, so that squares look square
-    square = {"facecolor": (ERROR, 0.13), "edgecolor": (ERROR, 0.7), "linewidth": 0.7}
+    square: dict[str, Any] = {"facecolor": (ERROR, 0.13), "edgecolor": (ERROR, 0.7), "lw": 0.7}
     ax.fill([], [], label="squared residual", **square)
     ax.plot([], [], "--", color=BEST, label="best line")
 
@@ -116,15 +122,16 @@ def fit_by_hand(cost: Function = cost) -> Frame:
         fitted = predict(theta, X)
         far = area - 4 * (price - fitted)
         corners = np.array([[area, price], [area, fitted], [far, fitted], [far, price]])
-        ax.add_collection(PolyCollection(corners.transpose(2, 0, 1), **square))
+        ax.add_collection(PolyCollection(list(corners.transpose(2, 0, 1)), **square))
         drawing.dots(ax, area, price)
         drawing.line(ax, theta, label="your line h(x)")
-        verdict = "Can you reach it?"
+        verdict = "How close can you get?"
         if reveal:
             drawing.line(ax, best, BEST, linestyle="--")
             verdict = f"It belongs to h(x) = {best[0]:.1f} + {best[1]:.3f} x."
         return (
-            f"h(x) = {intercept} + {slope:.3f} x. Half the total area of the squares is "
+            f"h(x) = {intercept} + {slope:.3f} x{_if_hidden(theta)}. "
+            "Half the total area of the squares is "
             f"J(θ) = {cost(theta, X, price):,.0f}. "
             f"The lowest possible is {cost(best, X, price):,.0f}. {verdict}"
         )
@@ -164,7 +171,7 @@ def cost_landscape(cost: Function = cost) -> Frame:
     bowl.plot_surface(*grid, color=(LIGHT, 0.3), edgecolor=(DATA, 0.4), lw=0.4, shade=False)
     bowl.plot(*best, millions(best), "*", color=BEST, markersize=13, zorder=9)
     bowl.set(xlabel="θ₀", ylabel="θ₁", zlabel="J (millions)")
-    bowl.set_title("and on the bowl of J", y=1.12)
+    bowl.set_title("and on the bowl of J", y=1.1)
     bowl.tick_params(pad=0)
     bowl.zaxis.labelpad = -4
     bowl.set_box_aspect((1, 1, 0.9))
@@ -177,9 +184,9 @@ def cost_landscape(cost: Function = cost) -> Frame:
         drawing.line(data, theta)
         drawing.dots(plan, intercept, slope, MODEL, markersize=10, clip_on=False, label="your θ")
         bowl.plot([intercept] * 2, [slope] * 2, [0, height], "o-", color=MODEL, markevery=[1], ms=8)
-        hidden = "The line is below the left panel. " if intercept + 3500 * slope <= 0 else ""
         return (
-            f"{hidden}θ = ({intercept}, {slope:.3f}) costs J(θ) = {height * 1e6:,.0f}, which is "
+            f"θ = ({intercept}, {slope:.3f}){_if_hidden(theta)} costs "
+            f"J(θ) = {height * 1e6:,.0f}, which is "
             f"{height / millions(best):.2f} times the lowest. Points on one contour cost the "
             "same. Along the valley, a higher intercept makes up for a lower slope."
         )

@@ -55,9 +55,12 @@ def display_still(picture: Image.Image, alt: str, caption: str) -> None:
     """Display a plain picture, which outlives the kernel, and then its caption as text."""
     _display_png(png(picture), alt)
     # JupyterLab ignores a PNG's alt metadata, so the caption carries the description too.
-    html = f'<span role="img" aria-label="{escape(alt)}"></span>{escape(caption)}'
-    sized = f'<p style="max-width: {picture.width}px">{html}</p>'
-    display({"text/html": sized, "text/plain": caption}, raw=True)
+    # Its classes stop MathJax from reading two prices in dollars as a formula.
+    html = (
+        f'<p class="mathjax_ignore tex2jax_ignore" style="max-width: {picture.width}px">'
+        f'<span role="img" aria-label="{escape(alt)}"></span>{escape(caption)}</p>'
+    )
+    display({"text/html": html, "text/plain": caption}, raw=True)
 
 
 def captioned(picture: Image.Image, caption: str) -> Image.Image:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from matplotlib import cycler
+from matplotlib.rcsetup import cycler
 
 DATA = "#0072B2"  # blue: training examples, and class 0
 MODEL = "#D55E00"  # vermilion: the hypothesis, or whatever the controls move
