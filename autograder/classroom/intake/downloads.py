@@ -8,6 +8,7 @@ from datetime import datetime
 from itertools import takewhile
 
 from autograder.classroom.intake.model import Lms, Refused
+from autograder.classroom.intake.names import is_generic
 from autograder.classroom.intake.tree import Node
 
 CANVAS = re.compile(
@@ -59,7 +60,7 @@ def _canvas(nodes: list[Node]) -> dict[Node, Claim]:
             late=bool(match["late"]),
         )
         for node, match in _matches(CANVAS, nodes).items()
-        if match["name"] is not None or match["user"].startswith("anon")
+        if (not is_generic(match["name"]) if match["name"] else match["user"].startswith("anon"))
     }
     # In ada_2026_10_5.ipynb and bo_2026_10_5.ipynb the numbers are a date, and no user's id.
     users = {claim.lms_id for claim in found.values()}

@@ -47,9 +47,12 @@ def names_a_pile(node: Node) -> bool:
 
 
 def names_work(node: Node) -> bool:
+    return is_generic(stem(node))
+
+
+def is_generic(name: str) -> bool:
     """Such as "hw1", "01" or "Copy of 01_linear_regression (2)", which anyone's may be called."""
-    name = stem(node).lower()
-    words = _words(name)
+    words = _words(name.lower())
     return words <= _work_words() if words else bool(re.match(r"0\d(?!\d)", name))
 
 

@@ -64,7 +64,7 @@ def _is_pile(node: Node, lone: bool) -> bool:
 
 def _is_download(node: Node) -> bool:
     found = claims(node.children or []).values()
-    # A student's own hw_1_2_final.ipynb fits Canvas's pattern too, but not for two people.
+    # A student's own fit_1_2_final.ipynb fits Canvas's pattern too, but not for two people.
     people = {claim.name or claim.lms_id for claim in found}
     return len(people) > 1 or any(claim.lms != "canvas" for claim in found)
 

@@ -69,8 +69,8 @@ class Node:
 class _Allowance:
     """What is left for a zip in a zip, so that no student's zip can use up the class's."""
 
-    entries: int = MAX_INNER_ENTRIES
-    size: int = MAX_INNER_BYTES
+    entries: int
+    size: int
 
 
 @dataclass
@@ -168,7 +168,7 @@ class Lister:
         with suppress(ValueError, OSError):  # some tools write a date of zeros
             node.modified = datetime(*at.date_time).timestamp()
         if node.is_zip and not node.problem:
-            left = left or _Allowance()
+            left = left or _Allowance(MAX_INNER_ENTRIES, MAX_INNER_BYTES)
             try:
                 if zips >= MAX_ZIPS_DEEP:
                     raise Refused(f"it is more than {MAX_ZIPS_DEEP} zips deep")
