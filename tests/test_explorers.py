@@ -178,6 +178,14 @@ def test_switching_limits_switches_the_background():
     assert shown.picture == near
 
 
+def test_a_twin_axis_is_live_too():
+    frame = Frame("alt")
+    twin = frame.axes[0].twinx()
+    frame.live(lambda level: str(twin.axhline(level)))
+    low, high, low_again = (frame.render(level=level)[0] for level in (0.2, 0.8, 0.2))
+    assert low == low_again != high
+
+
 @pytest.mark.filterwarnings("default")
 def test_a_notebook_cell_shows_each_figure_once():
     source = (

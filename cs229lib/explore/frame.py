@@ -42,7 +42,7 @@ class Frame:
         What it plots lasts for one picture. What was plotted before is the background.
         """
         self._draw, self.controls = draw, controls
-        for ax in self.axes:
+        for ax in self.figure.axes:
             ax.autoscale_view()
             ax.set_autoscale_on(False)
         return self
@@ -69,17 +69,17 @@ class Frame:
         finally:
             for artist in set(self._artists()) - kept:
                 artist.remove()
-            for ax in self.axes:
+            for ax in self.figure.axes:
                 ax.containers.clear()
 
     def _artists(self) -> list[Artist]:
-        return [artist for ax in self.axes for artist in ax.get_children()]
+        return [artist for ax in self.figure.axes for artist in ax.get_children()]
 
     def _restore_background(self, artists: list[Artist]) -> None:
         """Each set of limits and labels has its own background, so a choice may switch them."""
         key = tuple(
             (ax.get_xlim(), ax.get_ylim(), ax.get_xlabel(), ax.get_ylabel(), ax.get_title())
-            for ax in self.axes
+            for ax in self.figure.axes
         )
         if key not in self._backgrounds:
             for artist in artists:
@@ -95,7 +95,7 @@ class Frame:
         """Put one legend below the panels, where it can hide no data."""
         entries = {
             label: handle
-            for ax in self.axes
+            for ax in self.figure.axes
             for handle, label in zip(*ax.get_legend_handles_labels(), strict=True)
         }
         if entries:
