@@ -181,6 +181,7 @@ def test_switching_limits_switches_the_background():
 def test_a_twin_axis_is_live_too():
     frame = Frame("alt")
     twin = frame.axes[0].twinx()
+    twin.set_ylim(0, 1)
     frame.live(lambda level: str(twin.axhline(level)))
     low, high, low_again = (frame.render(level=level)[0] for level in (0.2, 0.8, 0.2))
     assert low == low_again != high
