@@ -1,0 +1,32 @@
+"""The class report: one page that says how the class did, and what to teach again."""
+
+from pathlib import Path
+from urllib.parse import quote
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from autograder.checking.verdict import with_code
+from autograder.classroom.course import Course
+from autograder.classroom.report.tally import OUTCOMES, Tally
+
+
+def write_report(course: Course) -> Path:
+    """Needs the course's lock."""
+    tally = Tally()
+    for result in course.results():
+        tally.add(result)
+    path = course.root / "report.html"
+    course.write(path, render(course.root.resolve().name, tally).encode(errors="replace"))
+    return path
+
+
+def render(title: str, tally: Tally) -> str:
+    pages = Environment(
+        loader=PackageLoader(__name__, "."),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    pages.filters |= {"with_code": with_code, "quote": quote}
+    return pages.get_template("report.html").render(title=title, tally=tally, outcomes=OUTCOMES)
