@@ -1,7 +1,7 @@
 """A course folder: its settings, its released lessons, its gradebook and its grading runs.
 
-Nothing here imports nbgrader except `release` and `plugins`, for that import alone takes longer
-than grading a submission.
+`release` and `grading` are the two commands. Only `plugins` imports nbgrader at its top, for that
+import alone takes longer than grading a submission.
 """
 
 from autograder.classroom.course.folder import Course

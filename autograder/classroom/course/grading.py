@@ -1,0 +1,93 @@
+"""A grading run: collect, mark what is not current, publish.
+
+Each step can be repeated, and a file is in place before the gradebook speaks of it. So a run that
+is killed at any moment is finished by the next.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import astuple
+from functools import partial
+from pathlib import Path
+
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+from autograder.classroom.course import gradebook
+from autograder.classroom.course.apply import apply_settings
+from autograder.classroom.course.collecting import Collector, Fate
+from autograder.classroom.course.deadlines import Deadlines
+from autograder.classroom.course.folder import Course, create, locked, replacing
+from autograder.classroom.course.handout import refresh_handout
+from autograder.classroom.course.pins import require_unchanged
+from autograder.classroom.course.refresh import publish
+from autograder.classroom.course.regrading import adopt_collected, mark, outdated
+from autograder.classroom.course.rostering import apply_roster
+from autograder.classroom.course.students import Register
+from autograder.classroom.course.summary import Summary
+from autograder.classroom.course.tables import table
+from autograder.classroom.intake import Intake, collect
+from autograder.classroom.marking import Marker
+from autograder.errors import CourseError
+
+
+def grade(
+    paths: Sequence[Path], root: Path, roster: Path | None, marker: Callable[[], Marker]
+) -> Summary:
+    """`marker` is called only if there is something to mark."""
+    intake = collect(paths, exclude=[root])
+    if paths and not intake.students:
+        reasons = "".join(f"\n  {each.path}: {each.reason}" for each in intake.skipped[:20])
+        raise CourseError(f"There are no notebooks in {', '.join(map(str, paths))}.{reasons}")
+    if paths:
+        create(root, add_lessons=True)
+    summary = Summary(root)
+    with locked(root) as course, _progress_bar() as progress:
+        summary.notices += apply_settings(course)
+        with gradebook.opened(course) as db:
+            register = Register(db)
+            if paths:
+                summary.fates = _collect(course, register, intake, progress)
+                summary.notices += apply_settings(course)
+            adopt_collected(course, register)
+            unlisted = apply_roster(course, register, roster)
+            with gradebook.transaction(db):
+                register.save(db)
+            if todo := outdated(course, db):
+                for lesson in sorted({submission.lesson for submission in todo}):
+                    require_unchanged(course, lesson)
+                task = progress.add_task("Grading", total=len(todo))
+                mark(course, db, marker(), todo, partial(progress.advance, task))
+        summary.marked = len(todo)
+        summary.attention += [f"{student} is not on the roster" for student in unlisted]
+        extensions = Deadlines(course.settings, register.identities.values()).unmatched
+        summary.attention += [f"[extensions] in course.toml: {each}" for each in extensions]
+        _publish(course, summary, len(register.identities), progress)
+    return summary
+
+
+def _collect(course: Course, register: Register, intake: Intake, progress: Progress) -> list[Fate]:
+    collector = Collector(course, register)
+    fates = collector.collect(intake, partial(progress.track, description="Reading"))
+    with (
+        replacing(course.root, course.root / "files.csv") as draft,
+        table(draft, Fate.__annotations__) as add,
+    ):
+        for fate in fates:
+            add(astuple(fate))
+    return fates
+
+
+def _publish(course: Course, summary: Summary, students: int, progress: Progress) -> None:
+    from autograder.classroom.report import write_report
+
+    for result in progress.track(publish(course), students, description="Feedback"):
+        summary.add(result)
+    write_report(course)
+    if refresh_handout(course):
+        summary.notices.append(f"{course.root / 'handout.zip'} was made anew for the new settings.")
+
+
+def _progress_bar() -> Progress:
+    console = Console(stderr=True)
+    columns = *Progress.get_default_columns(), MofNCompleteColumn()
+    return Progress(*columns, console=console, transient=True, disable=not console.is_terminal)

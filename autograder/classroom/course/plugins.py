@@ -1,0 +1,79 @@
+"""What a course's nbgrader_config.py calls, so that nbgrader's own commands follow course.toml.
+
+Course folders name `configure`, so it keeps its place and its arguments in every release.
+"""
+
+import os
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from nbformat import NotebookNode
+from nbgrader.converters import Autograde, GenerateAssignment
+from nbgrader.plugins import ExportPlugin
+from nbgrader.preprocessors import ClearSolutions, NbGraderPreprocessor
+from traitlets import Unicode
+from traitlets.config import Config, LoggingConfigurable
+
+from autograder.authoring.release import ClearAnswers
+from autograder.classroom.course.folder import Course
+from autograder.classroom.course.gradebook import item_of
+from autograder.classroom.course.pins import require_unchanged
+from autograder.classroom.course.refresh import up_to_date
+from autograder.classroom.course.tables import GRADES, grades_row, table
+from autograder.classroom.course.tailoring import tags_of
+from autograder.errors import CourseError
+
+
+def configure(c: Config, config_file: str) -> None:
+    """Reads no settings yet: nbgrader would log an error here and go on without any of this."""
+    root = str(Path(config_file).resolve().parent)
+    c.CourseDirectory.root = c.InCourse.root = root
+    c.GenerateAssignment.preprocessors = [
+        ClearAnswers if step is ClearSolutions else step
+        for step in GenerateAssignment.preprocessors.default()
+    ]
+    c.Autograde.sanitize_preprocessors = [
+        FollowSettings,
+        *Autograde.sanitize_preprocessors.default(),
+    ]
+    c.ExportApp.plugin_class = Export
+
+
+class InCourse(LoggingConfigurable):
+    root = Unicode().tag(config=True)
+
+
+class FollowSettings(InCourse, NbGraderPreprocessor):
+    """Gives the kernel the course's seed, and lets pass the cells of items dropped since."""
+
+    def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
+        course = Course.open(Path(self.root))
+        if (lesson := resources["nbgrader"]["assignment"]) in course.lessons:
+            require_unchanged(course, lesson)
+            os.environ["CS229_SEED"] = str(course.settings.seed)
+            for cell in nb.cells:
+                name = item_of(tags_of(cell).get("grade_id", ""))
+                if name in course.settings.drop:
+                    del cell.metadata["nbgrader"]
+        return nb, resources
+
+
+class Export(InCourse, ExportPlugin):
+    """Writes the table of grades.csv. nbgrader's own breaks on commas, and shows missing as 0."""
+
+    def export(self, gradebook: object) -> None:
+        path = Path(self.to or "grades.csv")
+        students, wanted = set(map(str, self.student)), set(map(str, self.assignment))
+        try:
+            with up_to_date(Path(self.root)) as course:
+                lessons = [name for name in course.lessons if not wanted or name in wanted]
+                with table(path, [*GRADES, *lessons]) as add:
+                    for result in course.results():
+                        if not students or result.id in students:
+                            kept = {name: result.lessons[name] for name in lessons}
+                            add(grades_row(replace(result, lessons=kept)))
+        except CourseError as error:
+            sys.exit(f"Error: {error}")
+        self.log.info("Exported grades to %s", path)

@@ -1,0 +1,37 @@
+"""Sets the students beside a class list, which the course keeps for later runs."""
+
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+import msgspec
+
+from autograder.classroom.course.folder import Course
+from autograder.classroom.course.students import Register
+from autograder.classroom.intake import File
+
+
+def apply_roster(course: Course, register: Register, given: Path | None) -> list[str]:
+    """Enrols whoever handed in nothing. Returns the students whom a new roster does not list."""
+    kept = course.root / "pinned" / "roster"
+    if not given and not kept.exists():
+        register.forget_idle(keep=())
+        return []
+    from autograder.classroom.lms.roster import read_roster
+
+    present = [student for student in register.identities if register.has_work(student)]
+    roster = read_roster(given or kept, [register.identities[student].name for student in present])
+    absent = roster.absent(alias for student in present for alias in register.aliases(student))
+    names = Counter(identity.name for identity in absent)
+    register.forget_idle({register.enrol(each, (), names[each.name] > 1) for each in absent})
+    if not given:
+        return []
+    course.write(kept, given.read_bytes())
+    for student in present:
+        for lesson, receipt in register.receipts[student].items():
+            identity = replace(register.identities[student], lms_id=receipt.lms_id)
+            file = roster.timing(identity, File("", bytes, receipt.submitted, receipt.late))
+            timed = msgspec.structs.replace(receipt, submitted=file.submitted, late=file.late)
+            register.receipts[student][lesson] = timed
+    listed = roster.matcher.candidates
+    return [student for student in present if not any(map(listed, register.aliases(student)))]

@@ -1,0 +1,112 @@
+"""The course's students: one id for each, for as long as the course runs."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection
+from dataclasses import replace
+from itertools import count
+
+import msgspec
+
+from autograder.classroom.course.gradebook import Gradebook
+from autograder.classroom.course.records import Receipt, Unread
+from autograder.classroom.intake import Identity
+
+
+class Register:
+    """Who is in the course, and what each has handed in."""
+
+    def __init__(self, db: Gradebook) -> None:
+        self.identities: dict[str, Identity] = {}
+        self.unreadable: defaultdict[str, tuple[Unread, ...]] = defaultdict(tuple)
+        self.receipts: defaultdict[str, dict[str, Receipt]] = defaultdict(dict)
+        self._ids: dict[tuple[str | None, str], str] = {}
+        self._folded: set[str] = set()
+        self._in_moodle: defaultdict[str, list[str]] = defaultdict(list)
+        self._ours: set[str] = set()  # the rest came through nbgrader's own commands
+        self._removed: set[str] = set()
+        rows = db.execute("SELECT student, lesson, receipt FROM cs229_submission")
+        for student, lesson, receipt in rows.fetchall():
+            self.receipts[student][lesson] = msgspec.json.decode(receipt, type=Receipt)
+        rows = db.execute(
+            """SELECT id, identity, unreadable FROM student LEFT JOIN cs229_student USING (id)
+            ORDER BY lower(id), id"""
+        )
+        for student, stored, unreadable in rows.fetchall():
+            if stored:
+                self._ours.add(student)
+                self.unreadable[student] = msgspec.json.decode(unreadable, type=tuple[Unread, ...])
+            known = msgspec.json.decode(stored, type=Identity) if stored else None
+            self.add(known or Identity(student, student))
+        rows = db.execute("SELECT student_id FROM submitted_assignment")
+        self._in_nbgrader = {student for [student] in rows}
+
+    def add(self, identity: Identity) -> None:
+        self.identities[identity.id] = identity
+        self._ids |= {_key(alias): identity.id for alias in self.aliases(identity.id)}
+        self._folded.add(identity.id.casefold())
+        if identity.lms == "moodle":
+            self._in_moodle[identity.name].append(identity.id)
+
+    def aliases(self, student: str) -> list[Identity]:
+        """Moodle gives a student another number in each assignment."""
+        identity = self.identities[student]
+        numbers = {receipt.lms_id for receipt in self.receipts[student].values()}
+        return [replace(identity, lms_id=number) for number in numbers | {identity.lms_id}]
+
+    def enrol(self, identity: Identity, lessons: Collection[str], has_namesake: bool) -> str:
+        """The id of someone who hands in these lessons, beside a namesake or not."""
+        student = self._ids.get(_key(identity))
+        if not student and not identity.lms and identity.name in self.identities:
+            student = identity.name  # as the folders of submitted/ are named
+        if not student and identity.lms == "moodle" and not has_namesake:
+            earlier = self._in_moodle[identity.name]
+            if len(earlier) == 1 and self.receipts[earlier[0]].keys().isdisjoint(lessons):
+                student = earlier[0]
+        if not student:
+            # Windows and macOS would keep two ids that differ only by case in one folder.
+            ids = (f"{identity.id}-{n}" if n > 1 else identity.id for n in count(1))
+            student = next(each for each in ids if each.casefold() not in self._folded)
+            self.add(replace(identity, id=student))
+        self._ours.add(student)
+        return student
+
+    def has_work(self, student: str) -> bool:
+        return bool(
+            self.receipts[student] or self.unreadable[student] or student in self._in_nbgrader
+        )
+
+    def forget_idle(self, keep: Collection[str]) -> None:
+        """Removes those who were known only from a roster that no longer lists them as absent."""
+        self._removed = {each for each in self._ours if not (each in keep or self.has_work(each))}
+
+    def labels(self) -> dict[str, str]:
+        """Each student's name, with the id where a name is shared."""
+        names = Counter(identity.name for identity in self.identities.values())
+        return {
+            student: identity.name if names[identity.name] == 1 else f"{identity.name} ({student})"
+            for student, identity in self.identities.items()
+        }
+
+    def save(self, db: Gradebook) -> None:
+        encode = msgspec.json.encode
+        db.executemany("INSERT OR IGNORE INTO student (id) VALUES (?)", zip(self.identities))
+        db.executemany(
+            "REPLACE INTO cs229_student VALUES (?, ?, ?)",
+            ((s, encode(self.identities[s]), encode(self.unreadable[s])) for s in self._ours),
+        )
+        for table in ("student", "cs229_student"):
+            db.executemany(f"DELETE FROM {table} WHERE id = ?", zip(self._removed))
+        db.executemany(
+            """INSERT INTO cs229_submission (student, lesson, digest, receipt) VALUES (?, ?, ?, ?)
+            ON CONFLICT (student, lesson) DO UPDATE SET receipt = excluded.receipt,
+                edition = iif(digest = excluded.digest, edition, NULL), digest = excluded.digest""",
+            (
+                (student, lesson, receipt.digest, encode(receipt))
+                for student, receipts in self.receipts.items()
+                for lesson, receipt in receipts.items()
+            ),
+        )
+
+
+def _key(identity: Identity) -> tuple[str | None, str]:
+    return identity.lms, identity.lms_id or identity.name

@@ -1,0 +1,46 @@
+from pathlib import Path
+
+import click
+
+
+@click.command()
+@click.argument("lessons", nargs=-1, metavar="[LESSON]...")
+@click.option(
+    "--out",
+    required=True,
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="COURSE",
+    help="The course folder. It is made if it is new.",
+)
+@click.option("--due", metavar="DATE", help="Such as 2030-01-31 or 2030-01-31T17:00-08:00.")
+@click.option(
+    "--graded/--practice",
+    default=None,
+    help="Turn solution() and the verdicts on concept questions off, or on, for the whole course.",
+)
+@click.option("--upgrade", is_flag=True, help="Move the course's lessons to the installed version.")
+def release(
+    lessons: tuple[str, ...], out: Path, due: str | None, graded: bool | None, upgrade: bool
+) -> None:
+    """Make an nbgrader course folder, and a zip to hand out.
+
+    A LESSON is a full name, a number such as 01 or 1, or "all". With none, apply course.toml to
+    the lessons that the course has.
+    """
+    from autograder.classroom.course import release as releasing
+    from autograder.classroom.course.handout import HANDOUT
+    from autograder.classroom.course.settings import deadline
+
+    moment = None if due is None else deadline(due)
+    course, notices = releasing.release(lessons, out, moment, graded, upgrade)
+    for lesson in course.lessons:
+        points = sum(item.points for item in course.plan(lesson).items)
+        date = course.settings.due.get(lesson)
+        click.echo(
+            f"{lesson}: {points:g} points" + (f", due {date:%Y-%m-%d %H:%M %z}" if date else "")
+        )
+    for notice in notices:
+        click.echo(notice)
+    mode = "as graded work" if course.settings.graded else "with solution() on (see --graded)"
+    click.echo(f"Give students {out / HANDOUT}. It is released {mode}.")
+    click.echo(f"The settings are in {out / 'course.toml'}.")
