@@ -8,7 +8,7 @@ from cs229lib.types import Array
 def sigmoid(z: Array) -> Array:
     """Return g(z) = 1 / (1 + e^(−z)), elementwise, for a number or an array of any shape.
 
-    The result must be right, and never nan, out to z = ±1000.
+    The result must be right, and never nan, out to z = ±1000. An overflow warning is fine.
     """
     return np.exp(-np.logaddexp(0, -z))
 
@@ -31,9 +31,10 @@ def predict_proba(theta: Array, X: Array) -> Array:
 
 
 def logistic_log_likelihood(theta: Array, X: Array, y: Array) -> float:
-    """Return ℓ(θ) = Σᵢ yⁱ log h(xⁱ) + (1 − yⁱ) log(1 − h(xⁱ)): a sum, never positive.
+    """Return ℓ(θ) = Σᵢ [yⁱ log h(xⁱ) + (1 − yⁱ) log(1 − h(xⁱ))]: a sum, never positive.
 
-    ℓ must be right even where h rounds to exactly 0 or 1, so clipping h will not do.
+    ℓ must be right even for θᵀx in the thousands, where h rounds to exactly 0 or 1, so
+    clipping h will not do. log is the natural logarithm.
     theta: (n+1,), X: (m, n+1), y: (m,) of 0s and 1s. Result: one number.
     """
     z = X @ theta

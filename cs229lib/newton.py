@@ -41,6 +41,7 @@ def newton_step(theta: Array, X: Array, y: Array) -> Array:
 def newton_logistic(X: Array, y: Array, theta0: Array, n_iters: int) -> Array:
     """Take n_iters full Newton steps from theta0, and return every θ on the way.
 
+    Do not shorten a step, and do not stop early.
     X: (m, n+1), y: (m,), theta0: (n+1,). Result: the path, (n_iters + 1, n+1); row 0 is theta0.
     """
     path = [theta0]
