@@ -1,6 +1,7 @@
 """Name the mistake. A false diagnosis is worse than none, so each rule must fit every case."""
 
 import re
+from collections.abc import Sequence
 
 from autograder.checking.attempt import Attempt
 from autograder.checking.diagnosis.exceptions import explain_exception
@@ -19,11 +20,14 @@ def diagnose(exercise: Exercise, attempt: Attempt, results: list[Result]) -> Cau
         which_mistake(exercise, exercise.mistakes, results)
         or only_an_edge(shown)
         or not_numbers(exercise, shown)
-        or stray_input(attempt)
+        or reads_global(attempt.global_arrays)
         or explain_exception(shown.got.failure)
+        or ignores(attempt.unread_parameters)
         or find_pattern(exercise, results)
         or misread_argument(exercise, results)
-        or last_resort(attempt, shown)
+        # A name in capitals is a constant, and may well be meant.
+        or reads_global([name for name in attempt.global_numbers if not name.isupper()])
+        or not_finite(shown)
         or Cause(None, observation(exercise, shown))
     )
 
@@ -63,22 +67,16 @@ def not_numbers(exercise: Exercise, shown: Result) -> Cause | None:
     return None
 
 
-def stray_input(attempt: Attempt) -> Cause | None:
-    if attempt.global_arrays:
-        return reads_global(attempt.global_arrays)
-    if attempt.unread_parameters:
-        return Cause(
-            "ignores_argument",
-            f"Your function never uses the {listed(attempt.unread_parameters)} that it is given, "
-            "and the result depends on it.",
-        )
-    return None
+def ignores(parameters: Sequence[str]) -> Cause | None:
+    if not parameters:
+        return None
+    return Cause(
+        "ignores_argument",
+        f"Your function never uses the {listed(parameters)} that it is given.",
+    )
 
 
-def last_resort(attempt: Attempt, shown: Result) -> Cause | None:
-    # A name in capitals is a constant, and may well be meant.
-    if variables := tuple(name for name in attempt.global_numbers if not name.isupper()):
-        return reads_global(variables)
+def not_finite(shown: Result) -> Cause | None:
     if not is_finite(shown.got):
         return Cause(
             "not_finite",
@@ -88,7 +86,9 @@ def last_resort(attempt: Attempt, shown: Result) -> Cause | None:
     return None
 
 
-def reads_global(names: tuple[str, ...]) -> Cause:
+def reads_global(names: Sequence[str]) -> Cause | None:
+    if not names:
+        return None
     return Cause(
         "reads_global",
         f"Your function reads {listed(names)} from the notebook around it. The checker passes "

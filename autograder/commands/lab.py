@@ -1,0 +1,54 @@
+"""`cs229 lab`"""
+
+import os
+import sysconfig
+from pathlib import Path
+
+import click
+
+from autograder.errors import CourseError
+from autograder.lessons import find_lessons
+from autograder.workspace import add_missing_lessons, set_aside
+
+
+@click.command()
+@click.argument(
+    "folder", default="work", metavar="[DIR]", type=click.Path(file_okay=False, path_type=Path)
+)
+@click.option(
+    "--fresh",
+    multiple=True,
+    metavar="LESSON",
+    help="Start this lesson again. Your copy moves to DIR/previous.",
+)
+@click.option(
+    "--no-browser", is_flag=True, help="Print JupyterLab's address instead of opening it."
+)
+@click.option("--port", type=int, default=8888, help="The port for JupyterLab to try first.")
+@click.option(
+    "--copy-only", is_flag=True, help="Do not start JupyterLab: for VS Code and the like."
+)
+def lab(folder: Path, fresh: tuple[str, ...], no_browser: bool, port: int, copy_only: bool) -> None:
+    """Put the lessons in DIR (default: work), never over yours, and open JupyterLab."""
+    for lesson in find_lessons(fresh):
+        if (notebook := folder / f"{lesson}.ipynb").exists():
+            click.echo(f"Your {lesson} is kept as {set_aside(notebook)}")
+    added = add_missing_lessons(folder)
+    click.echo(f"The lessons are in {folder.resolve()} ({len(added)} added).")
+    if not copy_only:
+        first_page = f"/lab/tree/{added[0].name}" if added else "/lab"
+        options = [f"--port={port}", f"--LabApp.default_url={first_page}", "--allow-root"]
+        open_jupyterlab(folder, options + ["--no-browser"] * no_browser)
+
+
+def open_jupyterlab(folder: Path, options: list[str]) -> None:
+    try:
+        from jupyterlab.labapp import LabApp
+    except ModuleNotFoundError:
+        raise CourseError("JupyterLab is not installed: `pip install jupyterlab`.") from None
+
+    # Kernels and terminals must find this installation, even where it was never activated.
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
+    os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
+    os.chdir(folder)
+    LabApp.launch_instance(options)

@@ -1,0 +1,28 @@
+"""A learner's work folder. Nothing here ever writes over a file."""
+
+import itertools
+from pathlib import Path
+
+from autograder.locations import NOTEBOOKS
+
+
+def add_missing_lessons(folder: Path) -> list[Path]:
+    if not folder.exists():
+        folder.mkdir(parents=True)
+        (folder / ".gitignore").write_text("*\n", encoding="utf-8")
+    added = []
+    for lesson in sorted(NOTEBOOKS.glob("*.ipynb")):
+        copy = folder / lesson.name
+        if not copy.exists():
+            with copy.open("xb") as file:
+                file.write(lesson.read_bytes())
+            added.append(copy)
+    return added
+
+
+def set_aside(notebook: Path) -> Path:
+    """Move a notebook into previous/, under the first number that is free."""
+    previous = notebook.parent / "previous"
+    previous.mkdir(exist_ok=True)
+    names = (previous / f"{notebook.stem}-{number}.ipynb" for number in itertools.count(1))
+    return notebook.rename(next(name for name in names if not name.exists()))
