@@ -2,19 +2,20 @@
 
 import re
 from contextlib import suppress
-from functools import cache
 
 from autograder.classroom.intake.model import Refused
 from autograder.classroom.intake.tree import Node
-from autograder.locations import NOTEBOOKS
+from autograder.lessons import LESSON_NAMES
 
 _PILES = re.compile(
     r"(submitted|submissions|students|class|section|batch|downloads?)[\W\d_]*", re.I
 )
-_WORK_WORDS = (
-    "assignment attempt backup copy course cs draft final homework hw lab lesson lessons "
-    "my new notebook notebooks of old ps pset solved untitled v version week work"
-)
+_WORK_WORDS = {
+    *("assignment", "attempt", "backup", "copy", "course", "cs", "draft", "final", "homework"),
+    *("hw", "lab", "lesson", "lessons", "new", "notebook", "notebooks", "of", "old", "ps", "pset"),
+    *("solved", "untitled", "v", "version", "week", "work"),
+    *(word for lesson in LESSON_NAMES for word in lesson.split("_")),
+}
 
 
 def stem(node: Node) -> str:
@@ -39,7 +40,7 @@ def holds_notebook(node: Node) -> bool:
 
 
 def is_lesson(node: Node) -> bool:
-    return stem(node) in _lessons()
+    return stem(node) in LESSON_NAMES
 
 
 def names_a_pile(node: Node) -> bool:
@@ -52,19 +53,5 @@ def names_work(node: Node) -> bool:
 
 def is_generic(name: str) -> bool:
     """Such as "hw1", "01" or "Copy of 01_linear_regression (2)", which anyone's may be called."""
-    words = _words(name.lower())
-    return words <= _work_words() if words else bool(re.match(r"0\d(?!\d)", name))
-
-
-def _words(text: str) -> set[str]:
-    return set(re.findall(r"[^\W\d_]+", text))
-
-
-@cache
-def _lessons() -> set[str]:
-    return {path.stem for path in NOTEBOOKS.glob("*.ipynb")}
-
-
-@cache
-def _work_words() -> set[str]:
-    return _words(" ".join([_WORK_WORDS, *_lessons()]))
+    words = set(re.findall(r"[^\W\d_]+", name.lower()))
+    return words <= _WORK_WORDS if words else bool(re.match(r"0\d(?!\d)", name))

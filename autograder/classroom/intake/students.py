@@ -23,7 +23,9 @@ MAX_BYTES = 512 * MB  # of those notebooks
 SAME_TIME = 30  # seconds: files that were copied together differ by this little
 
 _UNSAFE = re.compile(
-    r'[<>:"/\\|?*\[\]{}]|^[ .]|[ .]$|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$))', re.I
+    r"""[<>:"/\\|?*\x00-\x1f] | ^[ .] | [ .]$ | ^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$))  # to Windows
+    | [\[\]{}\#%&'`,+] | ^[-=]  # to nbgrader, which puts ids in patterns, URLs and options""",
+    re.IGNORECASE | re.VERBOSE,
 )
 
 Found = tuple[Node, Claim]
@@ -48,6 +50,12 @@ def collect(paths: Iterable[Path], exclude: Iterable[Path] = ()) -> Intake:
     ]
     students.sort(key=lambda student: student.identity.id.casefold())
     return Intake(tuple(students), tuple(skipped))
+
+
+def one_student(path: Path) -> Student:
+    """A folder that is known to be one student's, whatever its layout."""
+    claim = Claim(path.name)
+    return Student(identify(claim), _files([(Lister().root(path), claim)], []))
 
 
 def identify(claim: Claim) -> Identity:

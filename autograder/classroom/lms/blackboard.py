@@ -48,8 +48,9 @@ def _column(index: int, title: re.Match[str]) -> Column | None:
     return Column(index, title[0].strip(), points["possible"], problem)
 
 
-def blank(students: list[Identity], title: str, possible: str) -> Rows:
-    return [["Username", title], *([student.lms_id or "", ""] for student in students)]
+def blank(students: list[Identity], title: str, possible: str) -> tuple[Rows, int]:
+    """A sheet for these students, and its column of grades."""
+    return [["Username", title], *([student.lms_id or "", ""] for student in students)], 1
 
 
 def feedback(person: Person, sources: list[str], page: bytes) -> tuple[str, bytes]:

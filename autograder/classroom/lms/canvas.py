@@ -1,11 +1,10 @@
 """Canvas: the gradebook's export, and the zip for "Re-upload submissions"."""
 
-import io
 import json
 import re
 from collections.abc import Iterator
-from zipfile import ZipFile
 
+from autograder.classroom.course.wheel import zipped
 from autograder.classroom.intake import Identity
 from autograder.classroom.intake.downloads import CANVAS
 from autograder.classroom.lms.sheet import Column, Person, Sheet, cells_at, find, squared, whole_id
@@ -44,9 +43,11 @@ def read(rows: Rows) -> Sheet | None:
     return Sheet("canvas", rows, id_column, people, assignments or added)
 
 
-def blank(students: list[Identity], title: str, possible: str) -> Rows:
+def blank(students: list[Identity], title: str, possible: str) -> tuple[Rows, int]:
+    """A sheet for these students, and its column of grades."""
     rows = [[student.name, student.lms_id or "", "", ""] for student in students]
-    return [["Student", "ID", "Section", title], ["    Points Possible", "", "", possible], *rows]
+    header = ["Student", "ID", "Section", title]
+    return [header, ["    Points Possible", "", "", possible], *rows], 3
 
 
 def feedback(person: Person, sources: list[str], page: bytes) -> tuple[str, bytes] | None:
@@ -60,19 +61,21 @@ def feedback(person: Person, sources: list[str], page: bytes) -> tuple[str, byte
             if name.lower().endswith(".ipynb"):
                 return name, _as_notebook(page)
             return (
-                (name, _as_zip(page)) if name.lower().endswith(".zip") else (f"{name}.html", page)
+                (name, zipped({"feedback.html": page}))
+                if name.lower().endswith(".zip")
+                else (f"{name}.html", page)
             )
     return None
 
 
 def _names_in(paths: list[str]) -> Iterator[str]:
-    for path in paths:
-        yield from re.split(r"[/\\]", path)
+    for path in paths:  # that of an unreadable file is followed by ": " and the cause
+        yield from re.split(r"[/\\]|: ", path)
 
 
 def _as_notebook(page: bytes) -> bytes:
     shown = {"output_type": "display_data", "data": {"text/html": page.decode()}, "metadata": {}}
-    cell = {
+    cell: dict[str, object] = {
         "cell_type": "code",
         "source": "# Your feedback",
         "metadata": {},
@@ -82,10 +85,3 @@ def _as_notebook(page: bytes) -> bytes:
     return json.dumps(
         {"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 4}
     ).encode()
-
-
-def _as_zip(page: bytes) -> bytes:
-    packed = io.BytesIO()
-    with ZipFile(packed, "w") as archive:
-        archive.writestr("feedback.html", page)
-    return packed.getvalue()

@@ -27,10 +27,11 @@ class Matcher:
             # Moodle numbers groups, and each assignment's participants, in the same way.
             return [p for p in people if self.lms != "moodle" or _may_be(student.name, p)]
         # Moodle's numbers are its own, and Canvas's could pass for a student number.
-        key = student.lms_id if student.lms == "blackboard" else student.name
-        by_alias = self._by_alias.get(_unpadded((key or "").casefold()))
+        login = student.lms_id if student.lms == "blackboard" else student.name
+        by_alias = self._by_alias.get(_unpadded((login or "").casefold()))
         by_name = self._by_name.get("".join(_words(student.name)), [])
-        same_id = [person for person in by_name if person.id == student.lms_id]
+        ids = [student.lms_id] if student.lms == "canvas" else []
+        same_id = [person for person in by_name if person.id in ids]
         return by_alias or same_id or by_name
 
     def _aliases(self, person: Person) -> list[str]:

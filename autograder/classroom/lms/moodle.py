@@ -49,7 +49,7 @@ def _grade_column(header: list[str], rows: Rows) -> int | None:
         grades, maxima, words = ({row[index + step].strip() for row in rows} for step in range(3))
         if (
             len(maxima) == 1
-            and (number(maximum := maxima.pop()) is not None or "\n" in maximum)  # or a scale
+            and re.search(r"\d|\n", maximum := maxima.pop())  # a scale has a line for each grade
             and ("\n" in maximum or all(number(grade) is not None for grade in grades - {""}))
             and all(re.fullmatch(r"[^\d@-]+", word) for word in words)
         ):
@@ -80,10 +80,11 @@ def _time(text: str) -> datetime | None:
         return None
 
 
-def blank(students: list[Identity], title: str, possible: str) -> Rows:
+def blank(students: list[Identity], title: str, possible: str) -> tuple[Rows, int]:
+    """A sheet for these students, and its column of grades."""
     header = ["Identifier", "Full name", "Status", "Grade", "Maximum Grade"]
     rows = [[f"Participant {s.lms_id}", s.name, "", "", possible, "-"] for s in students]
-    return [[*header, "Last modified (grade)"], *rows]
+    return [[*header, "Last modified (grade)"], *rows], 3
 
 
 def feedback(person: Person, sources: list[str], page: bytes) -> tuple[str, bytes]:

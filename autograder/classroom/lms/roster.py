@@ -22,8 +22,8 @@ _IDS = ("Username", "Login", "ID", "Student ID", "ID number", "Email", "Email ad
 
 
 class Roster:
-    def __init__(self, sheet: Sheet) -> None:
-        self.sheet = sheet
+    def __init__(self, sheet: Sheet, encoding: str = "utf_8") -> None:
+        self.sheet, self.encoding = sheet, encoding
         self.matcher = Matcher(sheet)
 
     def absent(self, students: Iterable[Identity]) -> list[Identity]:
@@ -51,7 +51,7 @@ class Roster:
 
 def read_roster(path: Path, names: Iterable[str] = (), lms: Lms | None = None) -> Roster:
     """`names` are students known to be in the class, and `lms` is whose file is expected."""
-    rows = read_table(path, names)
+    rows, encoding = read_table(path, names)
     tables = [rows[start:] for start in range(min(len(rows), TITLE_ROWS))]
     try:
         sheet = next(filter(None, (_gradebook(table, lms) for table in tables)), None)
@@ -63,7 +63,7 @@ def read_roster(path: Path, names: Iterable[str] = (), lms: Lms | None = None) -
             f"{path} lists no students. Give a gradebook from Canvas, Moodle or Blackboard, or a "
             f"CSV file with one of these headers: {', '.join(_NAMES + _IDS)}."
         )
-    return Roster(sheet)
+    return Roster(sheet, encoding)
 
 
 def _gradebook(rows: Rows, lms: Lms | None) -> Sheet | None:
