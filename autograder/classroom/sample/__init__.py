@@ -1,0 +1,63 @@
+"""A sample class, as Canvas would download it: answers put into the released notebook."""
+
+import json
+import textwrap
+from pathlib import Path
+
+import msgspec
+
+from autograder.classroom.course.wheel import zipped
+from autograder.classroom.lms.table import as_csv
+from autograder.locations import NOTEBOOKS
+
+
+class _Student(msgspec.Struct, forbid_unknown_fields=True):
+    letter: str
+    answers: dict[str, str] = {}
+    file: str = ""
+    late: bool = False
+    cut_short: bool = False
+    absent: bool = False
+
+
+class _Class(msgspec.Struct, forbid_unknown_fields=True):
+    lesson: str
+    usual: dict[str, str]
+    students: list[_Student]
+
+
+def downloads() -> tuple[bytes, bytes]:
+    """The zip of submissions, and the gradebook."""
+    sample = msgspec.toml.decode(Path(__file__).with_name("answers.toml").read_bytes(), type=_Class)
+    files = {}
+    rows = [
+        ["Student", "ID", "Section", "Linear regression (1)"],
+        ["    Points Possible", "", "", "100.00"],
+    ]
+    for user, student in enumerate(sample.students, 101):
+        rows.append([f"Sample, {student.letter}", str(user), "Example", ""])
+        if not student.absent:
+            data = _notebook(sample.lesson, sample.usual | student.answers)
+            owner = f"sample{student.letter.lower()}{'_LATE' * student.late}_{user}_9{user}"
+            name = student.file or f"{sample.lesson}.ipynb"
+            files[f"{owner}_{name}"] = data[: len(data) // 2] if student.cut_short else data
+    return zipped(files), as_csv(rows)
+
+
+def _notebook(lesson: str, answers: dict[str, str]) -> bytes:
+    notebook = json.loads((NOTEBOOKS / f"{lesson}.ipynb").read_bytes())
+    cells = {
+        cell["metadata"].get("nbgrader", {}).get("grade_id"): cell for cell in notebook["cells"]
+    }
+    for name, answer in answers.items():
+        cell = cells[name]
+        if answer:
+            kind = cell["metadata"]["cs229"]["kind"]
+            cell["source"] = _answered("".join(cell["source"]), kind, answer)
+    return json.dumps(notebook, indent=1).encode()
+
+
+def _answered(stub: str, kind: str, answer: str) -> str:
+    if kind == "exercise":
+        return stub.replace("    raise NotImplementedError()", textwrap.indent(answer, "    "))
+    return stub.replace('"?"', f'"{answer}"') if kind == "question" else answer
