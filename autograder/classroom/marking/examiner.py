@@ -5,12 +5,11 @@ from autograder.checking.attempt import Attempt
 from autograder.checking.exercise import Exercise
 from autograder.checking.judge import judge
 from autograder.checking.verdict import CheckerFault, Verdict
+from autograder.classroom.marking.results import RECORDED
 from autograder.classroom.marking.runner import Runner
 from autograder.classroom.marking.script import Script, Step
 from autograder.exercises import EXERCISES
 from autograder.questions import Question, chosen_letter, questions, unanswered
-
-RECORDED = "Your answer is recorded. It is marked once you hand in."
 
 
 class Examiner:
@@ -65,6 +64,7 @@ class Examiner:
             earlier = self._attempts.get(name, {}).get(False)
             if earlier and earlier.halted:
                 mended = self._attempt(exercise, True)
-                if name in mended.relies_on and judge(exercise, self._seed, mended).passed:
-                    return earlier
+                calls_it = name in (mended.relies_on or ())
+                if calls_it and judge(exercise, self._seed, mended).passed:
+                    return Attempt(halted=earlier.halted, relies_on=mended.relies_on)
         return None

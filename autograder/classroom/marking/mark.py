@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from autograder.checking.verdict import CheckerFault, Verdict
-from autograder.classroom.marking.examiner import RECORDED, Examiner
+from autograder.classroom.marking.examiner import Examiner
 from autograder.classroom.marking.plan import Item
 from autograder.classroom.marking.proofs import find_proof
-from autograder.classroom.marking.results import Added, Answer, CellError, Job, Marked
+from autograder.classroom.marking.results import RECORDED, Added, Answer, CellError, Job, Marked
 from autograder.classroom.marking.runner import Runner, cell_error
 from autograder.classroom.marking.script import CodeCell, Script, Step
 from autograder.classroom.marking.tries import Try, answer_cell, tries_for

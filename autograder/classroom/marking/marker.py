@@ -13,8 +13,6 @@ from autograder.classroom.marking.results import Fault, Job, Marked
 from autograder.classroom.sandbox.messages import Settings
 from autograder.classroom.sandbox.support import require_isolation
 
-FORKS = sys.platform == "linux"  # Windows has no fork, and on macOS it is unsafe
-
 
 class Backend(Protocol):
     def mark(self, job: Job) -> Marked | Fault: ...
@@ -25,8 +23,10 @@ class Backend(Protocol):
 class Marker:
     """Entering starts a worker and returns at once; leaving ends them all.
 
-    Notebooks can never read the `private` paths, even inside the Python installation. Unconfined
-    ones run in `folder`, if one is given, and can read but not change what is there.
+    Confined notebooks can never read the `private` paths, even inside the Python installation.
+    Unconfined ones run in `folder`, if one is given, and can read but not change what is there.
+    Without `forks`, they run as they do on Windows and macOS. Root on Linux can give a
+    `user` for them to become, who is then held by all of the sandbox but Landlock.
     """
 
     def __init__(
@@ -35,9 +35,13 @@ class Marker:
         scheduler: str | None = None,
         private: Iterable[Path | str] = (),
         folder: Path | None = None,
+        forks: bool = True,
+        user: int | None = None,
     ) -> None:
         paths = tuple(str(Path(path).resolve()) for path in private)
-        self._settings = Settings(confined, FORKS, paths, folder and str(folder.resolve()))
+        self._settings = Settings(
+            confined, forks, paths, str(folder.resolve()) if folder else None, user
+        )
         self._scheduler = scheduler
 
     def __enter__(self) -> Self:

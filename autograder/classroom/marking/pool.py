@@ -5,7 +5,7 @@ import os
 import queue
 import subprocess
 
-from autograder.classroom.marking.results import Fault, Job, Marked
+from autograder.classroom.marking.results import Envelope, Fault, Job, Marked
 from autograder.classroom.sandbox.interpreter import start_python
 from autograder.classroom.sandbox.messages import Settings
 
@@ -16,7 +16,7 @@ _TO_START = ("LD_LIBRARY_PATH", "PYTHONHOME", "TMPDIR", "MPLCONFIGDIR")
 class Worker:
     def __init__(self, settings: Settings) -> None:
         environment = {
-            k: v for k, v in os.environ.items() if k in _TO_START or not settings.confined
+            k: v for k, v in os.environ.items() if k in _TO_START or not settings.isolated
         }
         self._process, self._channel = start_python(f"{__package__}.worker", "main", environment)
         self._settings: Settings | None = settings
@@ -27,7 +27,7 @@ class Worker:
             self._channel.receive(None)
             self._settings = None
         self._channel.send(job)
-        marked, fault = self._channel.receive(tuple[Marked | None, Fault | None])
+        marked, fault = self._channel.receive(Envelope)
         return marked or fault
 
     def dismiss(self) -> None:

@@ -6,6 +6,8 @@ from autograder.checking.verdict import Verdict
 from autograder.classroom.marking.notebook import Notebook
 from autograder.classroom.marking.plan import Plan
 
+RECORDED = "Your answer is recorded. It is marked once you hand in."
+
 
 @dataclass(frozen=True)
 class Job:
@@ -23,6 +25,11 @@ class Answer:
     verdict: Verdict
     code: str  # the cell that holds the answer as judged; empty if there is none
     repairs: tuple[str, ...] = ()
+
+    @property
+    def recorded(self) -> bool:
+        """Whether it is a concept answer that was given, but not judged."""
+        return self.verdict.reason == RECORDED
 
 
 @dataclass(frozen=True)
@@ -56,3 +63,10 @@ class Fault:
     """We failed to mark this job. It has no score, and a rerun should try it again."""
 
     cause: str
+
+
+Envelope = tuple[Marked | None, Fault | None]  # msgspec decodes no union of two dataclasses
+
+
+def enclose(result: Marked | Fault) -> Envelope:
+    return (result, None) if isinstance(result, Marked) else (None, result)

@@ -69,7 +69,7 @@ def _code_cells(plan: Plan, notebook: Notebook) -> tuple[list[CodeCell], list[in
 
     # The release's own set-up runs first, whatever became of the student's copy.
     cells = [read(0, cell) for cell in plan.cells if cell.grade_id == "setup"]
-    rejoined = []
+    rejoined: list[int] = []
     for number, cell in enumerate(notebook.cells, 1):
         if cell.kind != "code" or not cell.source:
             continue

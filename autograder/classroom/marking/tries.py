@@ -13,7 +13,7 @@ MAX_LATER_TRIES = 4
 @dataclass(frozen=True)
 class Try:
     position: int  # how many steps have run
-    answer: Step | None  # the one that last bound the item's name
+    answer: Step | None  # the student's last answer so far, or else whatever last bound the name
     repair: str | None = None
 
 
@@ -24,7 +24,8 @@ def tries_for(item: Item, script: Script, item_names: set[str]) -> list[Try]:
     answers = [at for at in bindings if _is_answer(steps[at], item)]
 
     def try_at(position: int, repair: str | None) -> Try:
-        answer = next((steps[at] for at in reversed(bindings) if at < position), None)
+        candidates = (*reversed(answers), *reversed(bindings))
+        answer = next((steps[at] for at in candidates if at < position), None)
         return Try(position, answer, repair and repair.format(answer and answer.cell.number))
 
     def end_of(binding: int) -> int:
@@ -44,16 +45,16 @@ def tries_for(item: Item, script: Script, item_names: set[str]) -> list[Try]:
 
     before = [at for at in answers if at < first.position]
     later = [at for at in answers if at >= first.position]
+    standing = next((steps[at].statement for at in bindings[::-1] if at < first.position), None)
     moved = "The answer in cell {}, below its test cell, was used."
     if item.kind == "question":
         # Only the last choice counts, or one could give every option in turn.
-        if first.answer is None or first.answer.statement.is_stub:
+        if standing is None or standing.is_stub:
             spare = "The answer in cell {} was used, since its own cell was left blank."
             tries += [try_at(at + 1, spare) for at in answers[-1:]]
         return tries
 
     functions = [at for at in before if steps[at].statement.is_function]
-    standing = first.answer and first.answer.statement
     if functions and standing and (standing.is_stub or not standing.is_function):
         overwritten = "The function in cell {} was used, since its name was later overwritten."
         tries.append(try_at(end_of(functions[-1]), overwritten))

@@ -8,8 +8,8 @@ import signal
 import threading
 
 from autograder.classroom.marking.mark import mark
-from autograder.classroom.marking.results import Fault, Job
-from autograder.classroom.sandbox.launch import Forker, Launcher, Spawner
+from autograder.classroom.marking.results import Fault, Job, enclose
+from autograder.classroom.sandbox.launch import Launcher, launcher_for
 from autograder.classroom.sandbox.messages import Settings
 from autograder.classroom.sandbox.wire import Channel
 
@@ -19,7 +19,7 @@ def main() -> None:
     channel = Channel.from_standard_streams()
     with contextlib.suppress(EOFError, BrokenPipeError, KeyboardInterrupt):
         settings = channel.receive(Settings)
-        launcher: Launcher = Forker(settings) if settings.forks else Spawner(settings)
+        launcher = launcher_for(settings)
         with contextlib.closing(launcher):
             channel.send(None)  # only now may a submission come: the template has been forked
             _work(channel, launcher)
@@ -40,8 +40,7 @@ def _work(channel: Channel, launcher: Launcher) -> None:
     threading.Thread(target=listen, daemon=True).start()
     while job := jobs.get():
         try:
-            channel.send((mark(job, launcher), None))
-        except BrokenPipeError:
-            raise
+            result = enclose(mark(job, launcher))
         except Exception as error:
-            channel.send((None, Fault(f"{type(error).__name__}: {error}")))
+            result = enclose(Fault(f"{type(error).__name__}: {error}"))
+        channel.send(result)

@@ -1,5 +1,6 @@
 """Confines a Linux process for good: Landlock for files, seccomp for the rest, and rlimits."""
 
+import contextlib
 import ctypes
 import importlib.util
 import os
@@ -11,6 +12,7 @@ import sysconfig
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+import psutil
 import py_landlock as landlock
 from py_landlock import AccessFs
 from py_landlock.abi import get_supported_fs
@@ -24,7 +26,7 @@ _SHARED_LIBRARIES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cac
 _READ = AccessFs.READ_FILE | AccessFs.READ_DIR
 _WRITE = AccessFs.WRITE_FILE | AccessFs.TRUNCATE
 _MANAGE = AccessFs.MAKE_REG | AccessFs.MAKE_DIR | AccessFs.REMOVE_FILE | AccessFs.REMOVE_DIR
-_PR_SET_PDEATHSIG = 1
+_PR_SET_PDEATHSIG, _PR_SET_DUMPABLE = 1, 4
 
 
 class Confinement:
@@ -50,21 +52,42 @@ class Confinement:
             os.close(descriptor)
 
     def enter(self) -> None:
-        syscalls.libc.prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
-        mapped = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
-        for kind, limit in (
-            (resource.RLIMIT_AS, mapped + limits.ADDRESS_SPACE),
-            (resource.RLIMIT_FSIZE, limits.FILE_SIZE),
-            (resource.RLIMIT_NOFILE, limits.OPEN_FILES),
-            (resource.RLIMIT_CORE, 0),
-        ):
-            _, ceiling = resource.getrlimit(kind)
-            lowest = limit if ceiling == resource.RLIM_INFINITY else min(limit, ceiling)
-            resource.setrlimit(kind, (lowest, lowest))
-        set_no_new_privs()
+        _set_limits()
         landlock.restrict_self(self._ruleset, None)
         os.close(self._ruleset)
         syscalls.load_filter(self._filter)
+
+
+class Demotion:
+    """For root where there may be no Landlock: each fork becomes an ordinary user instead."""
+
+    def __init__(self, scratch: Path, user: int) -> None:
+        os.chown(scratch, user, user)
+        self._user, self._filter = user, syscalls.compile_filter()
+
+    def enter(self) -> None:
+        os.setgroups([])
+        os.setgid(self._user)
+        os.setuid(self._user)
+        syscalls.libc.prctl(_PR_SET_DUMPABLE, ctypes.c_ulong(1))  # or it cannot be watched
+        _set_limits()
+        with contextlib.suppress(OSError):  # a container may not offer seccomp either
+            syscalls.load_filter(self._filter)
+
+
+def _set_limits() -> None:
+    syscalls.libc.prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
+    mapped = psutil.Process().memory_info().vms
+    for kind, limit in (
+        (resource.RLIMIT_AS, mapped + limits.ADDRESS_SPACE),
+        (resource.RLIMIT_FSIZE, limits.FILE_SIZE),
+        (resource.RLIMIT_NOFILE, limits.OPEN_FILES),
+        (resource.RLIMIT_CORE, 0),
+    ):
+        _, ceiling = resource.getrlimit(kind)
+        lowest = limit if ceiling == resource.RLIM_INFINITY else min(limit, ceiling)
+        resource.setrlimit(kind, (lowest, lowest))
+    set_no_new_privs()
 
 
 def _installation() -> set[Path]:
@@ -79,7 +102,7 @@ def _installation() -> set[Path]:
     for name in _PACKAGES:
         if spec := importlib.util.find_spec(name):
             roots += spec.submodule_search_locations or ()
-    return {Path(root).resolve() for root in roots if Path(root).exists()}
+    return {Path(root).resolve() for root in roots if os.access(root, os.F_OK)}
 
 
 def _readable(path: Path, hidden: list[Path]) -> Iterator[tuple[Path, AccessFs]]:

@@ -6,6 +6,7 @@ import itertools
 import os
 import signal
 import socket
+import sys
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
@@ -27,6 +28,12 @@ class Launcher(Protocol):
         """A new sandbox's process id and channel. Leaving kills it."""
 
     def close(self) -> None: ...
+
+
+def launcher_for(settings: Settings) -> Launcher:
+    # Windows has no fork, and on macOS it is unsafe.
+    forks = settings.isolated or (settings.forks and sys.platform == "linux")
+    return Forker(settings) if forks else Spawner(settings)
 
 
 class Forker:
@@ -69,16 +76,12 @@ def _serve_forks(connection: socket.socket, settings: Settings) -> None:
     control, folder = _channel(connection), scratch.make_scratch()
     with contextlib.ExitStack() as cleanup, contextlib.suppress(EOFError, ConnectionError):
         cleanup.callback(scratch.remove, folder)
-        confinement = None
-        if settings.confined:
-            from autograder.classroom.sandbox.confinement import Confinement
-
-            confinement = Confinement(folder, settings.private)
+        barrier = _barrier(settings, folder)
 
         def be_sandbox(requests: int, replies: int) -> None:
             os.setsid()
-            if confinement:
-                confinement.enter()
+            if barrier:
+                barrier()
                 os.environ.clear()
             else:
                 guard_files(folder)
@@ -106,6 +109,16 @@ def _serve_forks(connection: socket.socket, settings: Settings) -> None:
                 os.waitpid(pid, 0)
                 scratch.empty(folder)
             control.send(None)
+
+
+def _barrier(settings: Settings, folder: Path) -> Callable[[], None] | None:
+    if not settings.isolated:
+        return None
+    from autograder.classroom.sandbox.confinement import Confinement, Demotion
+
+    if settings.confined or settings.user is None:
+        return Confinement(folder, settings.private).enter
+    return Demotion(folder, settings.user).enter
 
 
 def _channel(connection: socket.socket) -> Channel:

@@ -5,9 +5,14 @@ from msgspec import Struct
 
 class Settings(Struct, frozen=True):
     confined: bool
-    forks: bool  # whether sandboxes are forks of a preloaded process, or each a new interpreter
+    forks: bool  # whether to fork sandboxes where that is safe, or always start a new interpreter
     private: tuple[str, ...] = ()  # unreadable even if they lie in the Python installation
     folder: str | None = None  # where a learner's own notebooks run; None for the scratch folder
+    user: int | None = None  # whom root's unconfined sandboxes become
+
+    @property
+    def isolated(self) -> bool:
+        return self.confined or self.user is not None
 
 
 class Run(Struct, tag=True):

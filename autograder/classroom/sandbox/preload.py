@@ -8,7 +8,10 @@ from collections.abc import Iterable
 
 SHELL = "autograder.classroom.sandbox.shell"
 
-# They are imported outside the sandbox, so a notebook can only choose among these.
+# NumPy and the data loaders import these on first use, which each fork would otherwise repeat.
+_ALWAYS = ("numpy.ma", "numpy.random", "importlib.readers", "importlib.resources.readers")
+
+# These are imported outside the sandbox, so a notebook can only choose among these.
 _LIBRARIES = {
     *(SHELL, "IPython", "ipywidgets", "matplotlib", "matplotlib.pyplot", "pandas", "sympy"),
     *("scipy.linalg", "scipy.optimize", "scipy.spatial", "scipy.special", "scipy.stats"),
@@ -30,6 +33,6 @@ def preloadable(modules: Iterable[str]) -> tuple[str, ...]:
 
 
 def preload(modules: Iterable[str]) -> None:
-    for module in modules:
+    for module in (*_ALWAYS, *modules):
         with contextlib.suppress(ImportError):  # the notebook will meet the same error itself
             importlib.import_module(module)

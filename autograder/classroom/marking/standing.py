@@ -1,0 +1,84 @@
+"""Where a learner stands in each lesson, from the notebooks in their folder."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from autograder import locations
+from autograder.classroom.marking.marker import Marker
+from autograder.classroom.marking.notebook import Notebook, Unreadable, read_notebook
+from autograder.classroom.marking.plan import Plan, lessons_in, read_plan
+from autograder.classroom.marking.results import Fault, Job, Marked
+from autograder.errors import CourseError
+
+_GRADED = re.compile(r"^begin\([^)]*graded\s*=\s*True", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Standing:
+    plan: Plan
+    path: Path | None = None  # None if the folder has no notebook of this lesson
+    marked: Marked | None = None
+    trouble: str = ""  # why a notebook that is there was not marked
+    graded: bool = False  # its concept answers are recorded, not judged
+
+    def count(self, kind: str) -> tuple[int, int]:
+        """How many items of this kind are done, and how many there are."""
+        names = [item.name for item in self.plan.items if item.kind == kind]
+        return sum(map(self.is_done, names)), len(names)
+
+    def is_done(self, name: str) -> bool:
+        if self.marked is None:
+            return False
+        if name in self.marked.proofs:
+            return bool(self.marked.proofs[name])
+        answer = self.marked.answers[name]
+        return answer.verdict.passed or answer.recorded
+
+    @property
+    def left(self) -> list[str]:
+        return [item.name for item in self.plan.items if not self.is_done(item.name)]
+
+
+def standings(folder: Path, marker: Marker) -> list[Standing]:
+    """One for each lesson. Of several copies of a lesson, the furthest along counts."""
+    plans = [read_plan(path.read_bytes()) for path in sorted(locations.NOTEBOOKS.glob("*.ipynb"))]
+    found = {plan.lesson: [Standing(plan)] for plan in plans}
+    jobs = []
+    for path in sorted(folder.iterdir()):
+        if path.suffix.lower() != ".ipynb" or path.name.startswith(".") or not path.is_file():
+            continue
+        try:
+            notebook = read_notebook(path.read_bytes())
+        except (Unreadable, OSError) as cause:
+            for plan in plans:
+                if plan.lesson in path.stem:
+                    found[plan.lesson].append(Standing(plan, path, trouble=str(cause)))
+            continue
+        keys = not _is_graded(notebook)
+        jobs += [Job(str(path), plan, 0, notebook, keys) for plan in lessons_in(notebook, plans)]
+
+    for job, result in marker.mark_all(jobs):
+        marked, trouble = (None, result.cause) if isinstance(result, Fault) else (result, "")
+        standing = Standing(job.plan, Path(job.key), marked, trouble, graded=not job.keys)
+        found[job.plan.lesson].append(standing)
+    best = [min(copies, key=_behind) for copies in found.values()]
+    if not any(standing.path for standing in best):
+        raise CourseError(
+            f"There is no lesson in {folder.resolve()}. Name your folder, as in "
+            "`cs229 progress my-work`, or start one with `cs229 lab`."
+        )
+    return best
+
+
+def _behind(standing: Standing) -> tuple[bool, bool, int, bool, str]:
+    """A damaged notebook under the lesson's own name is not hidden by an older copy."""
+    path = standing.path
+    main = path is not None and path.stem == standing.plan.lesson
+    return path is None, not (main and standing.trouble), len(standing.left), not main, str(path)
+
+
+def _is_graded(notebook: Notebook) -> bool:
+    if not any(locations.QUESTIONS.glob("*.toml")):
+        return True
+    return any(_GRADED.search(cell.source) for cell in notebook.cells if cell.kind == "code")

@@ -1,0 +1,25 @@
+"""`cs229 progress`: a learner's own work, marked lesson by lesson."""
+
+from pathlib import Path
+
+import click
+
+
+@click.command()
+@click.argument(
+    "folder", metavar="[DIR]", required=False, type=click.Path(True, False, path_type=Path)
+)
+def progress(folder: Path | None) -> None:
+    """Show how far you are in each lesson, and what to do next.
+
+    DIR holds your notebooks: ./work if there is one, or else the current folder. They are run as
+    you last saved them, and never changed.
+    """
+    from autograder.classroom.marking import Marker
+
+    folder = folder or (Path("work") if Path("work").is_dir() else Path())
+    with Marker(confined=False, folder=folder) as marker:
+        from autograder.classroom.marking.standing import standings
+        from autograder.classroom.marking.standing_table import show
+
+        show(standings(folder, marker))

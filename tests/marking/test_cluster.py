@@ -1,0 +1,73 @@
+"""A real Dask scheduler and two workers, on loopback."""
+
+import json
+import os
+import random
+import subprocess
+import sys
+
+import pytest
+
+from autograder.classroom.marking import Marker, cluster
+from autograder.errors import CourseError
+from tests.marking.notebooks import LESSON, eventually, insert, job_for, mark_with, solved
+from tests.submissions import varied
+
+distributed = pytest.importorskip("distributed")
+
+
+@pytest.fixture(scope="module")
+def dask(tmp_path_factory):
+    """The scheduler's address, and the workers, each in a folder of its own."""
+    started = []
+
+    def start(role, *arguments):
+        folder = tmp_path_factory.mktemp(role)
+        command = [sys.executable, "-m", f"distributed.cli.dask_{role}", *arguments]
+        command += ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+        environment = os.environ | {"TMPDIR": str(folder)}
+        started.append(subprocess.Popen(command, cwd=folder, env=environment))
+        return folder
+
+    try:
+        file = start("scheduler", "--port", "0", "--scheduler-file", "at.json") / "at.json"
+        address = json.loads(eventually(lambda: file.exists() and file.read_text(), 90))["address"]
+        for _ in range(2):
+            start("worker", address, "--nthreads", "1", "--no-nanny")
+        with distributed.Client(address) as client:
+            client.wait_for_workers(2, timeout=90)
+        yield address, started[1:]
+    finally:
+        for process in started:
+            process.kill()
+            process.wait()
+
+
+def test_workers_of_another_version_are_refused(dask, monkeypatch):
+    monkeypatch.setattr(cluster, "version", lambda: "0.9 (abc)")
+    with pytest.raises(CourseError, match=r"Install 0\.9"), Marker(scheduler=dask[0]):
+        pass
+
+
+def test_the_job_is_sandboxed_there_too(dask):
+    with Marker(scheduler=dask[0]) as marker:
+        (error,) = mark_with(marker, insert(solved(), "setup", f"open({__file__!r})")).errors
+    assert "PermissionError" in error.message
+
+
+def test_marks_equal_a_local_run_though_a_worker_is_killed(dask, marker):
+    address, workers = dask
+    rng = random.Random(0)
+    jobs = [job_for(varied(LESSON, rng)[0], key=str(number)) for number in range(24)]
+    results = {}
+    with Marker(scheduler=address) as remote:
+        for job, result in remote.mark_all(jobs):
+            results[job.key] = result
+            if len(results) == 8:
+                workers[0].kill()
+    assert results == {job.key: result for job, result in marker.mark_all(jobs)}
+
+
+def test_an_address_that_is_none_is_named():
+    with pytest.raises(CourseError, match="No Dask scheduler"), Marker(scheduler="no://where"):
+        pass

@@ -1,0 +1,318 @@
+"""Notebooks that were edited in ways that the lesson did not ask for."""
+
+import copy
+import random
+
+import msgspec
+import pytest
+
+from autograder.classroom.marking import Marked, Unreadable, lessons_in, read_notebook
+from tests.marking.notebooks import (
+    LESSON,
+    first,
+    function,
+    insert,
+    job_for,
+    lost,
+    merge,
+    place,
+    plan_of,
+    remove,
+    right,
+    scores,
+    solved,
+    strip,
+    text_cell,
+)
+from tests.submissions import (
+    PROOF,
+    answer,
+    as_bytes,
+    cell_of,
+    code_cell,
+    lessons,
+    submission,
+    varied,
+)
+
+
+def edit(notebook, grade_id, source):
+    cell_of(notebook, grade_id)["source"] = source
+    return notebook
+
+
+def duplicate(notebook, at):
+    notebook["cells"].insert(at, copy.deepcopy(notebook["cells"][at]))
+    return notebook
+
+
+def split_cost():
+    head, _, tail = right("cost").rpartition("\n")
+    return insert(solved(cost=head), "cost", tail)
+
+
+def in_one_cell():
+    code = (cell["source"] for cell in solved()["cells"] if cell["cell_type"] == "code")
+    kept = (source for source in code if "plots." not in source)
+    return {"cells": [code_cell("\n\n".join(kept))]}
+
+
+def reversed_cells():
+    notebook = solved()
+    notebook["cells"].reverse()
+    return notebook
+
+
+def untouched():
+    return solved(cost="untouched")
+
+
+def stub():
+    return cell_of(untouched(), "cost")["source"]
+
+
+BODY = "return 0.5 * np.sum((X @ theta - y) ** 2)"
+WITH_HELPER = "def cost(theta, X, y):\n    return half(np.sum((X @ theta - y) ** 2))"
+REPAIRED = {
+    "metadata stripped": lambda: strip(solved()),
+    "answer duplicated": lambda: duplicate(solved(), place(solved(), "cost")),
+    "test cell deleted": lambda: remove(solved(), "check_cost"),
+    "test cell edited": lambda: edit(solved(), "check_cost", "print('fine')"),
+    "test cell broken": lambda: edit(solved(), "check_cost", "check('cost'"),
+    "answer below its test": lambda: insert(untouched(), "check_cost", right("cost")),
+    "mended below its test": lambda: insert(solved(cost="wrong"), "check_cost", right("cost")),
+    "moved, then rebound": lambda: insert(untouched(), "check_cost", right("cost"), "cost = 3"),
+    "answer above its stub": lambda: insert(untouched(), "check_predict", right("cost")),
+    "rebound above its test": lambda: insert(
+        solved(), "cost", "X = np.eye(2)", "cost = cost(X[0], X, X[0])"
+    ),
+    "overwritten above its test": lambda: insert(solved(), "cost", "cost = 3"),
+    "answer in the test cell": lambda: edit(untouched(), "check_cost", right("cost")),
+    "answer above the check": lambda: edit(
+        untouched(), "check_cost", right("cost") + '\ncheck("cost")'
+    ),
+    "answer below the stub line": lambda: solved(cost=f"{stub()}\n    {BODY}"),
+    "helper defined last": lambda: insert(
+        solved(cost=WITH_HELPER), "check_rmse", "half = lambda x: x / 2"
+    ),
+    "function split in two": split_cost,
+    "set-up deleted": lambda: remove(solved(), "setup"),
+    "set-up broken": lambda: edit(solved(), "setup", "import numpy as np)"),
+    "all in one cell": in_one_cell,
+    "cells in reverse": reversed_cells,
+    "another contract": lambda: solved() | {"metadata": {"cs229": {"contract": 99}}},
+}
+
+
+@pytest.mark.parametrize("damage", REPAIRED)
+def test_full_marks_and_a_note_of_the_repair(mark, damage):
+    marked = mark(REPAIRED[damage]())
+    assert lost(marked) == []
+    assert marked.repairs or marked.answers["cost"].repairs
+    assert "def cost" in marked.answers["cost"].code
+    assert "return" in marked.answers["cost"].code
+
+
+ADDED = [
+    "cost = cost(np.ones(2), np.ones((3, 2)), np.ones(3))",
+    "def cost(theta, X, y):\n    return 0",
+    "predict = 3",
+    "hint('cost'); solution('cost'); check(cost)",
+    "%matplotlib inline\n%load_ext autoreload\n%time total = 1 + 1\n!ls\nassert total == 2",
+    "%pip install seaborn\nfiles = !ls",
+    "pip install seaborn",
+    "%%time\nx = 1",
+    "%timeit cost(np.ones(1), np.eye(1), np.ones(1))",
+    "cost?\ndisplay(cost)",
+    "breakpoint()",
+    "import matplotlib.pyplot as plt\nplt.plot([1, 2])\nplt.show()",
+    "import scipy.linalg, tempfile\nwith tempfile.TemporaryDirectory() as d: open(d + '/a', 'w')",
+]
+
+
+@pytest.mark.parametrize("source", ADDED)
+def test_an_added_cell_runs_and_costs_nothing(mark, source):
+    marked = mark(insert(solved(), "check_cost", source))
+    assert (lost(marked), marked.errors, marked.repairs) == ([], (), ())
+    assert [added.source for added in marked.added] == [source]
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "name = input('Name? ')\nint(name)",
+        "import sys; sys.exit()",
+        "from google.colab import drive\ndrive.mount('/content/drive')",
+        "import subprocess; subprocess.run(['pip', '--version'])",
+        "%lprun -f f f()",
+        "%%time",
+    ],
+)
+def test_what_cannot_work_here_does_not_stop_its_cell(mark, opening):
+    assert lost(mark(solved(cost=f"{opening}\n{right('cost')}"))) == []
+
+
+def test_an_answer_may_print_warn_and_use_a_helper(mark):
+    noisy = WITH_HELPER.replace("return", "print(X); np.exp(1e9); warnings.warn('!')\n    return")
+    helper = "import warnings\ndef half(x): return x / 2"
+    assert lost(mark(insert(solved(cost=noisy), "setup", helper))) == []
+
+
+@pytest.mark.parametrize(
+    ("source", "line", "message"),
+    [
+        ("\n%time 1\ndef cost(theta, X, y)\n    return 0", 3, "SyntaxError"),
+        ("x = 1\ny = 1 / 0\ndef cost(theta, X, y):\n    " + BODY, 2, "ZeroDivisionError"),
+    ],
+)
+def test_an_error_loses_that_exercise_and_gives_its_line(mark, source, line, message):
+    notebook = solved(cost=source)
+    marked = mark(notebook)
+    (error,) = marked.errors
+    assert (error.cell, error.line) == (place(notebook, "cost") + 1, line)
+    assert error.text == source.split("\n")[line - 1]
+    assert lost(marked) == ["cost"]
+    assert message in error.message and message in marked.answers["cost"].verdict.message
+    assert marked.answers["cost"].code == source
+
+
+def test_of_two_copies_above_the_test_the_last_counts(mark):
+    assert lost(mark(insert(solved(), "cost", answer(LESSON, "cost", "wrong")))) == ["cost"]
+
+
+def test_a_question_gets_one_choice_however_many_are_typed(mark):
+    name = first("question")
+    choice, mistake = right(name), answer(LESSON, name, "wrong")
+    assert lost(mark(insert(solved(**{name: "wrong"}), f"check_{name}", choice))) == [name]
+    assert lost(mark(insert(solved(**{name: "untouched"}), f"check_{name}", choice))) == []
+    both = insert(solved(**{name: "untouched"}), f"check_{name}", choice, mistake)
+    assert lost(mark(both)) == [name]
+
+
+@pytest.mark.parametrize("body", ["return 0", "while True: pass"])
+def test_ready_answers_as_in_a_kernel(mark, body):
+    probe = 'assert ready("predict") and not ready("cost") and not ready("predict", "cost")'
+    mended = (right("cost"), 'assert ready("cost")')
+    marked = mark(insert(solved(cost=function("cost", body)), "check_cost", probe, *mended))
+    assert marked.errors == ()
+
+
+def test_an_edited_drawing_cell_is_run(mark):
+    notebook = solved()
+    drawing = next(c for c in notebook["cells"] if c["source"].startswith("plots."))
+    drawing["source"] += "\nplots.no_such_figure()"
+    assert ["no_such_figure" in error.message for error in mark(notebook).errors] == [True]
+
+
+def test_two_lessons_in_one_notebook_are_marked_apart(mark):
+    other = "02_gradient_descent"
+    notebook = solved(cost="untouched")
+    pasted = submission(other)["cells"]
+    notebook["cells"] += [cell for cell in pasted if "plots." not in cell["source"]]
+    marked = mark(notebook)
+    assert lost(marked) == ["cost"] and marked.answers["cost"].verdict.status == "not attempted"
+    assert lost(mark(notebook, lesson=other)) == []
+
+
+def below(notebook, name, cell):
+    notebook["cells"].insert(place(notebook, name) + 1, cell)
+    return notebook
+
+
+PROOFS = {
+    "in its cell": lambda name: solved(),
+    "below the placeholder": lambda name: solved(**{name: f"YOUR ANSWER HERE\n\n{PROOF}"}),
+    "in a new cell": lambda name: below(solved(**{name: "untouched"}), name, text_cell(PROOF)),
+    "merged with its prompt": lambda name: merge(solved(), place(solved(), name) - 1),
+    "merged with what follows": lambda name: merge(solved(), place(solved(), name)),
+    "its prompt deleted": lambda name: (
+        solved() | {"cells": [cell for cell in solved()["cells"] if cell["id"] != f"about_{name}"]}
+    ),
+}
+
+
+@pytest.mark.parametrize("stripped", [False, True])
+@pytest.mark.parametrize("where", PROOFS)
+def test_a_proof_is_found(mark, where, stripped):
+    name = first("proof")
+    notebook = PROOFS[where](name)
+    assert mark(strip(notebook) if stripped else notebook).proofs[name] == PROOF
+
+
+def test_a_photographed_proof_keeps_its_picture(mark):
+    name = first("proof")
+    notebook = solved(**{name: "![page](attachment:page.png)"})
+    cell_of(notebook, name)["attachments"] = {"page.png": {"image/png": "AAAA"}}
+    assert mark(notebook).proofs[name] == "![page](data:image/png;base64,AAAA)"
+
+
+@pytest.mark.parametrize("lesson", lessons())
+def test_a_solved_lesson_earns_all_and_an_untouched_one_nothing(mark, lesson):
+    for notebook in (submission(lesson), strip(submission(lesson))):
+        marked = mark(notebook, lesson=lesson)
+        assert (lost(marked), marked.errors, marked.added) == ([], (), ())
+        assert set(marked.proofs.values()) <= {PROOF}
+        assert not any(given.repairs for given in marked.answers.values())
+    assert msgspec.json.decode(msgspec.json.encode(marked), type=Marked) == marked
+    for notebook in (submission(lesson, "untouched"), strip(submission(lesson, "untouched"))):
+        blank = mark(notebook, lesson=lesson)
+        assert {given.verdict.status for given in blank.answers.values()} == {"not attempted"}
+        assert not any(blank.proofs.values()) and (blank.errors, blank.added) == ((), ())
+
+
+def harmless_damage(notebook, rng):
+    """One change that leaves every answer in the notebook."""
+    cells = notebook["cells"]
+    at = rng.randrange(len(cells) - 1)
+    pair = cells[at : at + 2]
+    match rng.randrange(6):
+        case 0:
+            strip(notebook)
+        case 1:
+            duplicate(notebook, at)
+        case 2 if cells[at]["cell_type"] != "code" or cells[at]["source"].startswith("check("):
+            del cells[at]
+        case 3 if pair[0]["cell_type"] == pair[1]["cell_type"] and "plots." not in str(pair):
+            merge(notebook, at)
+        case 4:
+            cells.insert(
+                at, code_cell(rng.choice(["1 / 0", "def (", "!ls", "import os\nos.abort()"]))
+            )
+        case 5 if cells[at]["source"].startswith("check("):
+            cells.insert(rng.randrange(len(cells)), cells.pop(at))
+
+
+def test_random_damage_changes_no_score(marker):
+    rng, jobs = random.Random(229), []
+    for number in range(30):
+        lesson = rng.choice([name for name in lessons() if "capstone" not in name])
+        notebook, _ = varied(lesson, rng)
+        jobs.append(job_for(notebook, lesson, key=f"{number}"))
+        for _ in range(25):
+            harmless_damage(notebook, rng)
+        jobs.append(job_for(notebook, lesson, key=f"{number} damaged"))
+    results = {job.key: scores(marked) for job, marked in marker.mark_all(jobs)}
+    assert [results[f"{n} damaged"] for n in range(30)] == [results[f"{n}"] for n in range(30)]
+
+
+def test_random_corruption_is_always_accounted_for(marker):
+    rng, jobs, unreadable = random.Random(229), [], 0
+    for _ in range(60):
+        notebook = solved()
+        notebook["cells"] = [c for c in notebook["cells"] if not c["source"].count("plots.")]
+        for cell in rng.sample(notebook["cells"], 8):
+            text, at = cell["source"], rng.randrange(len(cell["source"]))
+            junk = rng.choice(["", "\0", "\n", "%", "\\", '"""', "(" * 300, "\f", "\u2028", "\n\t"])
+            cell["source"] = text[:at] + junk + text[at + rng.randrange(20) :]
+        rng.shuffle(notebook["cells"])
+        data = as_bytes(notebook)
+        at = rng.randrange(len(data))
+        data = data[:at] + rng.randbytes(2) + data[at + rng.choice([0, 5, len(data)]) :]
+        try:
+            assert lessons_in(read_notebook(data), [plan_of()])
+            jobs.append(job_for(data))
+        except Unreadable:
+            unreadable += 1
+    results = [result for _, result in marker.mark_all(jobs)]
+    assert [result for result in results if not isinstance(result, Marked)] == []
+    assert len(results) + unreadable == 60 and min(len(results), unreadable) > 10
