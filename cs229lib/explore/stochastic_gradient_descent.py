@@ -1,0 +1,289 @@
+"""Figures and explorers for lesson 03."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from cs229lib import (
+    add_intercept,
+    cost,
+    gradient_descent,
+    minibatch_epoch,
+    rmse,
+    sgd,
+    sgd_epoch,
+    standardize,
+    stochastic_gradient_descent,
+)
+from cs229lib.datasets import load_houses
+from cs229lib.explore import drawing
+from cs229lib.explore.controls import log_slider, play, slider
+from cs229lib.explore.explorer import Function, explorer
+from cs229lib.explore.frame import Frame
+from cs229lib.explore.style import BEST, DATA, ERROR, GUIDE, INK, MODEL, OTHER
+from cs229lib.types import Array
+
+WHOLE_WAY = (-20, 260), (-80, 160)
+EXCESS = "J above its minimum (%)"
+
+
+class Houses:
+    """A design matrix of standardized features, its prices, and the best θ."""
+
+    def __init__(self, *names: str, sample: bool = True):
+        self.features, self.y = load_houses(*names, sample=sample)
+        Z, self.mean, self.std = standardize(self.features)
+        self.X = add_intercept(Z)
+        self.best = np.linalg.lstsq(self.X, self.y)[0]
+        self.lowest = cost(self.best, self.X, self.y)
+        self.start = np.zeros_like(self.best)
+
+    def orders(self, epochs: int) -> Array:
+        rng = np.random.default_rng(3)
+        return np.array([rng.permutation(len(self.y)) for _ in range(epochs)])
+
+    def excess(self, thetas: Array) -> Array:
+        """How far J is above its minimum, in per cent. J is quadratic, so this is exact."""
+        gaps = thetas - self.best
+        return 50 * np.sum(gaps @ (self.X.T @ self.X) * gaps, axis=-1) / self.lowest
+
+    def trace(self, epoch: Function, alpha: float, batches: Iterable[Array], *size: int) -> Array:
+        """θ after each batch, which is given to `epoch` as a training set of its own."""
+        path = [self.start]
+        for rows in batches:
+            order = np.arange(len(rows))
+            path.append(epoch(path[-1], self.X[rows], self.y[rows], alpha, order, *size))
+        return np.array(path)
+
+    def contours(self, ax: Axes, xlim: drawing.Range, ylim: drawing.Range) -> None:
+        drawing.contours(ax, self.excess, xlim, ylim)
+        drawing.optimum(ax, self.best)
+
+    def line(self, ax: Axes, theta: Array, color: str, style: str = "-", label: str = "") -> None:
+        slope = theta[1] / self.std[0]
+        raw = theta[0] - slope * self.mean[0], slope
+        drawing.line(ax, raw, color, linestyle=style, label=label)
+
+
+def _percent(excess: float) -> str:
+    if excess < 1e5:
+        return f"{excess:,.0f}%" if excess >= 10 else f"{excess:.2g}%"
+    return "over 100,000%"
+
+
+@explorer
+def one_house_at_a_time(sgd_epoch: Function = sgd_epoch) -> Frame:
+    """Each step tilts the line towards one house."""
+    houses = Houses("area")
+    area, order = houses.features[:, 0], houses.orders(2).ravel()
+    frame = Frame(
+        "Left: the houses, with the line before and after a step towards one marked house. "
+        "Right: the jagged path of θ across the contours of J.",
+        panels=2,
+    )
+    data, plan = frame.axes
+    drawing.houses(data, area, houses.y, label=None)
+    houses.contours(plan, *WHOLE_WAY)
+    trace = lru_cache(1)(lambda alpha: houses.trace(sgd_epoch, alpha, order[:, None]))
+
+    def draw(step: int, alpha: float) -> str:
+        path, i = trace(alpha), order[step]
+        before, after = path[step : step + 2]
+        errors = path[step : step + 2] @ houses.X[i] - houses.y[i]
+        houses.line(data, before, GUIDE, "--", "before the step")
+        houses.line(data, after, MODEL, label="after the step")
+        drawing.dots(data, area[i], houses.y[i], ERROR, ms=12, mec=INK, label="the house read")
+        drawing.path(plan, path[: step + 2])
+        rose = houses.excess(after) > houses.excess(before)
+        return (
+            f"Step {step} changes this house's error from {errors[0]:+,.1f} to {errors[1]:+,.1f} "
+            f"($1000s). J, over all 50 houses, {'RISES' if rose else 'falls'} to "
+            f"{_percent(houses.excess(after))} above its minimum."
+        ).replace("-", "−")
+
+    return frame.live(
+        draw,
+        step=play("step", len(order) - 1, start=6, milliseconds=250),
+        alpha=log_slider("rate α", 0.01, 1, start=0.1),
+    )
+
+
+@explorer
+def pulls() -> Frame:
+    """Each example's own step, far from the minimum and at it."""
+    houses, alpha = Houses("area"), 0.3
+    frame = Frame(
+        "Fifty steps drawn from one point. Far from the minimum they fan out towards it. At the "
+        "minimum they point both ways, and their mean is zero.",
+        panels=2,
+    )
+    places = {"Far away, they roughly agree": [20, 0], "At the minimum, they cancel": houses.best}
+    for ax, (title, theta) in zip(frame.axes, places.items(), strict=True):
+        houses.contours(ax, *WHOLE_WAY)
+        ends = theta - alpha * (houses.X @ theta - houses.y)[:, None] * houses.X
+        for end in ends:
+            ax.plot(*np.transpose([theta, end]), color=DATA, lw=0.7, alpha=0.6, zorder=1.9)
+        drawing.dots(ax, *ends.T, markersize=4, label="after one house's step")
+        drawing.dots(ax, *ends.mean(axis=0), MODEL, ms=8, marker="D", label="mean of the 50")
+        ax.set_title(title)
+    return frame.still(
+        f"The 50 steps that SGD might take next, one for each house, at α = {alpha}. At the "
+        "minimum their mean is zero, but the steps themselves are not."
+    )
+
+
+@explorer
+def three_paths(minibatch_epoch: Function = minibatch_epoch) -> Frame:
+    """Batch, mini-batch and stochastic descent, after reading the same examples."""
+    houses = Houses("area")
+    orders, m = houses.orders(8), len(houses.y)
+    frame = Frame(
+        "Three paths on the contours of J. Batch descent is straight and has not got far, "
+        "mini-batch descent wavers a little, and stochastic descent arrives first and jitters.",
+        panels=3,
+        height=330,
+    )
+    titles = "Batch: 50 at a time", "Mini-batch", "Stochastic: 1 at a time"
+    for ax, title in zip(frame.axes, titles, strict=True):
+        houses.contours(ax, *WHOLE_WAY)
+        ax.set_title(title)
+
+    @lru_cache(8)
+    def trace(epoch: Function, alpha: float, size: int) -> Array:
+        batches = [order[i : i + size] for order in orders for i in range(0, m, size)]
+        return houses.trace(epoch, alpha, batches, size)
+
+    def draw(epochs: int, batch_size: int, alpha: float) -> str:
+        library = sgd.minibatch_epoch  # the learner's would be too slow for hundreds of steps
+        runs = [(library, m), (minibatch_epoch, batch_size), (library, 1)]
+        reports = []
+        for ax, color, (epoch, size) in zip(frame.axes, (DATA, OTHER, MODEL), runs, strict=True):
+            steps = epochs * len(range(0, m, size))
+            path = trace(epoch, alpha, size)[: steps + 1]
+            drawing.path(ax, path, color, markersize=2.5, linewidth=1)
+            reports.append(f"{_percent(houses.excess(path[-1]))} after step {steps}")
+        return (
+            f"Each has read {epochs * m} examples, stepping by α = {alpha:.2g} times the mean "
+            f"gradient of a batch. J above its minimum, left to right: {'; '.join(reports)}."
+        )
+
+    return frame.live(
+        draw,
+        epochs=play("epochs", len(orders), start=4, milliseconds=500),
+        batch_size=slider("mini-batch size", 2, 25, start=5),
+        alpha=log_slider("rate α", 0.01, 1, start=0.1),
+    )
+
+
+@explorer
+def cooling(stochastic_gradient_descent: Function = stochastic_gradient_descent) -> Frame:
+    """A constant rate beside a decaying one."""
+    houses, epochs = Houses("area"), 30
+    orders, (theta0, theta1) = houses.orders(epochs), houses.best
+    frame = Frame(
+        "Left: θ after each epoch, close to the minimum. At a constant rate it keeps jumping "
+        "about; with decay it closes in. Right: J by epoch, which keeps falling only with decay.",
+        panels=2,
+    )
+    plan, curve = frame.axes
+    houses.contours(plan, (theta0 - 30, theta0 + 30), (theta1 - 26, theta1 + 26))
+    plan.set_title("θ after each epoch, close up")
+    curve.set(xlabel="epoch", ylabel=EXCESS, yscale="log", xlim=(0, epochs), ylim=(1e-5, 3e3))
+    curve.set_yticks([1e-4, 0.01, 1, 100], ["0.0001", "0.01", "1", "100"])
+    curve.minorticks_off()
+
+    @lru_cache(4)
+    def run(alpha0: float, decay: float) -> Array:
+        return stochastic_gradient_descent(houses.X, houses.y, houses.start, alpha0, decay, orders)
+
+    def draw(alpha0: float, decay: float) -> str:
+        typical = []
+        for path, color, label in [
+            (run(alpha0, 0.0), DATA, "constant α"),
+            (run(alpha0, decay), MODEL, "decaying α"),
+        ]:
+            drawing.path(plan, path[1:], color, linewidth=0.6, markersize=4)
+            curve.plot(houses.excess(path), color=color, label=label, linewidth=1.5)
+            typical.append(houses.excess(path[-10:]).mean())
+        stalled = alpha0 < 0.05 and typical[1] > 10 * typical[0] and typical[1] > 1
+        return (
+            f"The rate goes from {alpha0:.2g} to {alpha0 / (1 + decay * (epochs - 1)):.2g}. Over "
+            f"the last ten epochs J averages {_percent(typical[0])} above its minimum at the "
+            f"constant rate, and {_percent(typical[1])} with decay."
+            + " The steps shrank before θ had arrived."
+            * int(stalled)
+        )
+
+    return frame.live(
+        draw,
+        alpha0=log_slider("first rate α₀", 0.005, 0.5, start=0.1),
+        decay=slider("decay", 0, 5, start=1, step=0.05),
+    )
+
+
+@explorer
+def race() -> Frame:
+    """J against examples read, as the training set grows."""
+    houses, goal = Houses("area", "bedrooms", sample=False), 2
+    m = len(houses.y)
+    frame = Frame(
+        "J against the number of examples read, both on log scales. The stochastic and mini-batch "
+        "curves fall early and level off. The batch curve falls much later, and further."
+    )
+    (ax,) = frame.axes
+    ax.set(xlabel="examples read", ylabel=EXCESS, xscale="log", yscale="log")
+    ax.set(xlim=(10, 3e9), ylim=(0.003, 3e3))
+    ax.set_yticks([0.01, 1, 100], ["0.01", "1", "100"])
+    ax.minorticks_off()
+    ax.axhline(goal, color=GUIDE, linestyle=":", linewidth=1.5, label=f"{goal}% above")
+
+    rows, reached = np.random.default_rng(0).integers(m, size=64_000), []
+    for size, alpha, steps, color, name in [
+        (1, 0.002, 8000, MODEL, "stochastic"),
+        (32, 0.03, 2000, OTHER, "batches of 32"),
+    ]:
+        batches = rows[: steps * size].reshape(steps, size)
+        excess = houses.excess(houses.trace(minibatch_epoch, alpha, batches, size))
+        ax.plot(size * np.arange(steps + 1), excess, color=color, linewidth=1.2, label=name)
+        reached.append(size * np.argmax(excess < goal))
+    batch = houses.excess(gradient_descent(houses.X, houses.y, houses.start, 1 / m, 20))
+
+    def draw(size: float) -> str:
+        size = float(f"{size:.2g}")
+        reads = np.maximum(size * np.arange(len(batch)), 1)
+        ax.step(reads, batch, where="post", color=DATA, label="batch")
+        return (
+            f"With m = {size:,.0f}, examples read until J is first within {goal}% of its minimum: "
+            f"{reached[0]:,} one at a time (α = 0.002), {reached[1]:,} in batches of 32 "
+            f"(α = 0.03), {size * np.argmax(batch < goal):,.0f} by batch descent (α = 1). "
+            "Every α multiplies a mean gradient."
+        )
+
+    return frame.live(draw, size=log_slider("examples m", 3e3, 1e8, start=1e6))
+
+
+@explorer
+def sorted_by_price(sgd_epoch: Function = sgd_epoch) -> Frame:
+    """One epoch in a random order, and one from the cheapest house to the dearest."""
+    houses, alpha = Houses("area", sample=False), 0.002
+    frame = Frame(
+        "All the houses with two lines. The one from a shuffled epoch lies on the best line. The "
+        "one from an epoch sorted by price passes above almost every house."
+    )
+    (ax,) = frame.axes
+    drawing.houses(ax, houses.features[:, 0], houses.y, ms=2.5, mew=0, alpha=0.4, label=None)
+    errors = []
+    for order, color, label in [
+        (houses.orders(1)[0], MODEL, "one epoch, shuffled"),
+        (np.argsort(houses.y, kind="stable"), OTHER, "one epoch, cheapest first"),
+    ]:
+        theta = sgd_epoch(houses.start, houses.X, houses.y, alpha, order)
+        houses.line(ax, theta, color, label=label)
+        errors.append(rmse(houses.y, houses.X @ theta))
+    houses.line(ax, houses.best, BEST, "--", "best line")
+    return frame.still(
+        f"The same houses, start and α = {alpha}, with area as the one feature. RMSE in $1000s: "
+        f"{errors[0]:.1f} after a shuffled epoch, and {errors[1]:.1f} after a sorted one."
+    )
