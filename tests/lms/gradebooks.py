@@ -37,11 +37,15 @@ def canvas(possible="50.00"):
 
 
 def moodle(possible="50.00", german=False):
-    header = "Identifier|Full name|Email address|Status|Grade|Maximum Grade|Grade can be changed|Last modified (submission)|Last modified (grade)|Feedback comments"
+    header = "Identifier|Full name|Email address|Status|Grade|Maximum Grade|"
+    header += "Grade can be changed|Last modified (submission)|Last modified (grade)|"
+    header += "Feedback comments"
     who, status, late, yes = "Participant ", "Submitted for grading", "1 day 2 hours late", "Yes"
     time = "Tuesday, 6 October 2026, 7:00 PM"
     if german:
-        header = "ID|Vollständiger Name|E-Mail-Adresse|Status|Bewertung|Bestwertung|Bewertung kann geändert werden|Zuletzt geändert (Abgabe)|Zuletzt geändert (Bewertung)|Feedback als Kommentar"
+        header = "ID|Vollständiger Name|E-Mail-Adresse|Status|Bewertung|Bestwertung|"
+        header += "Bewertung kann geändert werden|Zuletzt geändert (Abgabe)|"
+        header += "Zuletzt geändert (Bewertung)|Feedback als Kommentar"
         who, status, late, yes = (
             "Teilnehmer/in",
             "Zur Bewertung abgegeben",

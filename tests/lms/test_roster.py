@@ -56,7 +56,7 @@ def test_as_excel_saves_it(tmp_path, kind, encoding, delimiter):
     expected = understood(save(tmp_path / "a.csv", rows))
     if delimiter == ";":
         rows = [[re.sub(r"^(\d+)\.(\d+)$", r"\1,\2", cell) for cell in row] for row in rows]
-    rows = [["Exported grades"], [], *(row + ["", ""] for row in rows), [""] * 4]
+    rows = [["Exported grades"], [], *([*row, "", ""] for row in rows), [""] * 4]
     assert understood(save(tmp_path / "b.csv", rows, encoding, delimiter)) == expected
 
 

@@ -23,7 +23,8 @@ MAX_BYTES = 512 * MB  # of those notebooks
 SAME_TIME = 30  # seconds: files that were copied together differ by this little
 
 _UNSAFE = re.compile(
-    r"""[<>:"/\\|?*\x00-\x1f] | ^[ .] | [ .]$ | ^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$))  # to Windows
+    r"""[<>:"/\\|?*\x00-\x1f] | ^[ .] | [ .]$  # to Windows,
+    | ^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$))  # whose devices these are
     | [\[\]{}\#%&'`,+] | ^[-=]  # to nbgrader, which puts ids in patterns, URLs and options""",
     re.IGNORECASE | re.VERBOSE,
 )

@@ -28,5 +28,5 @@ def render(title: str, tally: Tally) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    pages.filters |= {"with_code": with_code, "quote": quote}
+    pages.filters |= {"with_code": with_code, "quote": quote, "grouped": "{:,}".format}
     return pages.get_template("report.html").render(title=title, tally=tally, outcomes=OUTCOMES)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from statistics import median
 
 from autograder.classroom.course import ItemResult, LessonResult, StudentResult
+from autograder.questions import Question, questions
 
 OUTCOMES = ("right", "partly right", "wrong", "not attempted", "awaiting a mark")
 BINS = 10
@@ -35,6 +36,14 @@ class Mistake:
     @property
     def message(self) -> str:
         return self.wordings.most_common(1)[0][0]
+
+    @property
+    def option(self) -> str:
+        """The text of the option, where the mistake is a wrong choice in a concept question."""
+        question = questions().get(self.item)
+        options = question.options if isinstance(question, Question) else {}
+        chosen = options.get(self.name.removeprefix("option_"))
+        return chosen.text.replace("$", "`") if chosen else ""
 
 
 @dataclass

@@ -1,0 +1,49 @@
+"""Builds the zip that an instructor uploads to Gradescope."""
+
+import io
+import secrets
+import stat
+from collections.abc import Iterable
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+import msgspec
+
+from autograder.classroom.course.catalogue import shipped_plans
+from autograder.classroom.course.pins import require_unchanged
+from autograder.classroom.course.refresh import up_to_date
+from autograder.classroom.course.wheel import whole_wheel
+from autograder.classroom.gradescope.run import ASSIGNMENT, Assignment
+from autograder.lessons import find_lessons
+
+SCRIPTS = ("setup.sh", "run_autograder")
+
+
+def assignment_of(typed: Iterable[str], root: Path | None, visibility: str) -> Assignment:
+    """The lessons as shipped, or as a course released them, with its points and seed."""
+    if not root:
+        lessons = find_lessons(typed, list(shipped_plans()))
+        plans = [shipped_plans()[lesson] for lesson in lessons]
+        return Assignment(plans, secrets.randbits(53), visibility, visibility)
+    with up_to_date(root) as course:
+        lessons = find_lessons(typed, course.lessons)
+        for lesson in lessons:
+            require_unchanged(course, lesson)
+        plans = [course.plan(lesson) for lesson in lessons]
+    # Told at once whether a letter is right, a student need only hand in each in turn.
+    held_back = course.settings.graded and visibility == "visible"
+    questions = "after_due_date" if held_back else visibility
+    return Assignment(plans, course.settings.seed, visibility, questions)
+
+
+def pack(assignment: Assignment) -> bytes:
+    packed = io.BytesIO()
+    with ZipFile(packed, "w", ZIP_DEFLATED) as archive:
+        for name in SCRIPTS:
+            script = ZipInfo(name)
+            script.create_system, script.external_attr = 3, (stat.S_IFREG | 0o755) << 16  # Unix
+            # Read as text, so that a checkout on Windows leaves no carriage returns in it.
+            archive.writestr(script, Path(__file__).with_name(name).read_text("utf-8"))
+        archive.writestr(ASSIGNMENT, msgspec.json.encode(assignment))
+        archive.writestr(*whole_wheel())
+    return packed.getvalue()
