@@ -1,0 +1,145 @@
+"""course.toml: its errors, its effects, and what an upgrade may not change."""
+
+import json
+import zipfile
+from datetime import UTC, datetime
+
+import pytest
+
+from autograder import exercises
+from autograder.classroom.course import Course
+from autograder.classroom.course.refresh import up_to_date
+from autograder.classroom.course.settings import deadline
+from autograder.errors import CourseError
+from tests.course.instructor import AUTOGRADED, LESSON, NO_PROOFS, OTHER, POINTS, QUESTION, TOTAL
+from tests.submissions import submission
+
+HEAD = "format = 1\ncontract = 1\nseed = 4\n"
+SOLVED = submission(LESSON, **NO_PROOFS)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (HEAD + "dorp = []", "no setting called 'dorp'. Did you mean 'drop'"),
+        (HEAD + 'drop = ["cots"]', "called 'cots'. Did you mean 'cost'"),
+        (HEAD + 'drop = "cost"', "Expected `array`.* at `drop`"),
+        (HEAD + "drop = [cost]", "line 4"),
+        (HEAD + '[points]\ndrop = ["cost"]', r"'drop' is under \[points\]"),
+        (HEAD + "[points]\ncost = -1", "points of cost must be a number"),
+        (HEAD + "[points]\ncost = nan", "points of cost must be a number"),
+        (HEAD + '[points]\ncost = "3"', "points of cost must be a number"),
+        (HEAD + "[late]\npercent = 110", "<= 100.* at `late.percent`"),
+        (HEAD + "[late]\npercent_a_day = 5", "Did you mean 'percent_per_day'"),
+        (HEAD + "[due]\n11 = 2030-01-01", "no lesson '11'"),
+        (HEAD + '[due]\n01 = "01/02/2030"', "'01/02/2030' is not a date"),
+        (HEAD + "[extensions]\none = -2", "An extension is"),
+        ("format = 1\ncontract = 1", "missing required field `seed`"),
+        ("format = 2\nnovelty = 1", "later release"),
+    ],
+)
+def test_a_slip_is_named(tmp_path, text, cause):
+    (tmp_path / "course.toml").write_text(text)
+    with pytest.raises(CourseError, match=f"course.toml: .*{cause}"):
+        Course.open(tmp_path)
+
+
+def test_it_may_be_saved_by_notepad_and_name_lessons_briefly(tmp_path):
+    text = HEAD + '[due]\n1 = 2030-02-01T09:00:00Z\nall = "2030-03-01 17:00Z"\n'
+    (tmp_path / "course.toml").write_bytes(text.replace("\n", "\r\n").encode("utf-8-sig"))
+    due = Course.open(tmp_path).settings.due
+    assert due[LESSON] == datetime(2030, 2, 1, 9, tzinfo=UTC)
+    assert due[OTHER] == datetime(2030, 3, 1, 17, tzinfo=UTC)
+    assert deadline("2030-02-01") == datetime(2030, 2, 1, 23, 59, 59).astimezone()
+
+
+def test_release_changes_a_date_and_keeps_the_rest_of_the_file(instructor):
+    instructor.course.mkdir()
+    path = instructor.course / "course.toml"
+    path.write_text(HEAD + "[due]\n1 = 2030-02-01T09:00:00Z  # a Friday\n")
+    instructor.release("01", due=deadline("2030-02-08T09:00Z"))
+    assert path.read_text() == HEAD + "[due]\n1 = 2030-02-08T09:00:00Z  # a Friday\n"
+    with instructor.gradebook() as book:
+        assert book.find_assignment(LESSON).duedate == datetime(2030, 2, 8, 9)
+
+
+def test_drops_and_points_reach_the_grades_the_gradebook_and_the_handout(instructor):
+    instructor.release("01")
+    instructor.receive("one.ipynb", submission(LESSON, predict="untouched", **NO_PROOFS))
+    instructor.grade()
+    instructor.decide(drop=["predict", QUESTION], points={"cost": 7.5})
+    with pytest.raises(CourseError, match="Run `cs229 grade"), up_to_date(instructor.course):
+        pass
+    assert instructor.refresh().marked == 1
+
+    change = 7.5 - POINTS["cost"] - POINTS["predict"] - POINTS[QUESTION]
+    assert instructor.score("one") == AUTOGRADED + change
+    assert not {"predict", QUESTION} & instructor.results("one").keys()
+    with instructor.gradebook() as book:
+        submitted = book.find_submission(LESSON, "one")
+        assert (submitted.score, submitted.max_score) == (AUTOGRADED + change, TOTAL + change)
+    handed_out = zipfile.ZipFile(instructor.course / "handout.zip").read(f"cs229/{LESSON}.ipynb")
+    text = "".join(line for cell in json.loads(handed_out)["cells"] for line in cell["source"])
+    assert 'points={"cost": 7.5}' in text and "Given: `predict`" in text
+    assert 'check("predict")' not in text and QUESTION not in text
+
+
+def test_an_instructors_edit_stays_until_settings_change_and_is_then_kept(instructor):
+    instructor.release("01")
+    source = instructor.notebook("source")
+    source.write_bytes(edited := source.read_bytes().replace(b"#### Exercise", b"#### Task"))
+    instructor.release("00")
+    assert source.read_bytes() == edited
+    [notice] = instructor.release(graded=True)[1]
+    [kept] = (instructor.course / "replaced").rglob("*.ipynb")
+    assert str(kept) in notice and kept.read_bytes() == edited
+
+
+def test_late_work_costs_what_is_set_and_extensions_are_by_student(instructor):
+    for name, day in ("early", 1), ("late", 4), ("excused", 4), ("helped", 4):
+        instructor.receive(f"HW_{name}_attempt_2030-01-0{day}-12-00-00_{LESSON}.ipynb", SOLVED)
+    instructor.release("01", due=deadline("2030-01-01"))
+    instructor.grade()
+    assert (instructor.score("late"), instructor.grades()["late"]["status"]) == (
+        AUTOGRADED,
+        "graded; late",
+    )
+
+    extensions = {"excused": {"01": "2030-01-04"}, "Helped": 2, "erly": 1}
+    instructor.decide(late={"percent": 5, "percent_per_day": 10}, extensions=extensions)
+    summary = instructor.refresh()
+    shares = {name: instructor.score(name) / AUTOGRADED for name in instructor.grades()}
+    assert shares == pytest.approx({"early": 1, "late": 0.65, "excused": 1, "helped": 0.85})
+    assert summary.marked == 0 and "Did you mean 'early'" in summary.attention[0]
+    assert "3 days late" in instructor.feedback("late")
+    with instructor.gradebook() as book:
+        penalty = book.find_submission(LESSON, "late").late_submission_penalty
+    assert penalty == pytest.approx(0.35 * AUTOGRADED)
+
+    first = f"../old/HW_late_attempt_2030-01-01-12-00-00_{LESSON}.ipynb"
+    assert instructor.grade(instructor.receive(first, submission(LESSON, "untouched"))).marked == 0
+
+
+def test_an_upgrade_that_changes_cases_stops_grading_until_it_is_accepted(instructor, monkeypatch):
+    instructor.receive("one.ipynb", SOLVED)
+    instructor.grade()
+    fingerprint = exercises.fingerprint
+    monkeypatch.setattr(
+        exercises, "fingerprint", lambda e, seed: fingerprint(e, seed + (e.name == "cost"))
+    )
+    assert instructor.refresh().marked == 0
+    instructor.receive("two.ipynb", SOLVED)
+    for attempt in (instructor.grade, instructor.release):
+        with pytest.raises(CourseError, match=r"other cases or keys for cost\. .* --upgrade"):
+            attempt()
+    assert instructor.score("one") == AUTOGRADED
+    instructor.release(upgrade=True)
+    assert instructor.refresh().marked == 2
+
+
+def test_a_new_contract_is_refused(instructor, monkeypatch):
+    instructor.release("01")
+    instructor.receive("one.ipynb", SOLVED)
+    monkeypatch.setattr(exercises, "CONTRACT", exercises.CONTRACT + 1)
+    with pytest.raises(CourseError, match="now at contract version"):
+        instructor.grade()
