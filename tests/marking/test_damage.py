@@ -176,6 +176,12 @@ def test_an_error_loses_that_exercise_and_gives_its_line(mark, source, line, mes
     assert marked.answers["cost"].code == source
 
 
+def test_an_answer_cell_turned_into_text_is_still_run(mark):
+    notebook = solved()
+    cell_of(notebook, "cost")["cell_type"] = "markdown"
+    assert lost(mark(notebook)) == []
+
+
 def test_of_two_copies_above_the_test_the_last_counts(mark):
     assert lost(mark(insert(solved(), "cost", answer(LESSON, "cost", "wrong")))) == ["cost"]
 
@@ -207,8 +213,7 @@ def test_an_edited_drawing_cell_is_run(mark):
 def test_two_lessons_in_one_notebook_are_marked_apart(mark):
     other = "02_gradient_descent"
     notebook = solved(cost="untouched")
-    pasted = submission(other)["cells"]
-    notebook["cells"] += [cell for cell in pasted if "plots." not in cell["source"]]
+    notebook["cells"] += submission(other)["cells"]
     marked = mark(notebook)
     assert lost(marked) == ["cost"] and marked.answers["cost"].verdict.status == "not attempted"
     assert lost(mark(notebook, lesson=other)) == []
@@ -272,11 +277,16 @@ def harmless_damage(notebook, rng):
             duplicate(notebook, at)
         case 2 if cells[at]["cell_type"] != "code" or cells[at]["source"].startswith("check("):
             del cells[at]
-        case 3 if pair[0]["cell_type"] == pair[1]["cell_type"] and "plots." not in str(pair):
+        case 3 if pair[0]["cell_type"] == pair[1]["cell_type"] and not any(
+            word in str(pair) for word in ("plots.", "# junk")
+        ):
             merge(notebook, at)
         case 4:
             cells.insert(
-                at, code_cell(rng.choice(["1 / 0", "def (", "!ls", "import os\nos.abort()"]))
+                at,
+                code_cell(
+                    rng.choice(["1 / 0", "def (", "!ls", "import os\nos.abort()"]) + " # junk"
+                ),
             )
         case 5 if cells[at]["source"].startswith("check("):
             cells.insert(rng.randrange(len(cells)), cells.pop(at))

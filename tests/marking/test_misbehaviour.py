@@ -37,7 +37,7 @@ RUNAWAYS = {  # the body of `predict`, and what the verdict says
     "segmentation fault": ("import ctypes; ctypes.string_at(0)", "crashed"),
     "large files": ("for n in range(999): open(f'{n}', 'wb').write(bytes(10**7))", "wrote"),
     "deleted files": ("while True: tempfile.TemporaryFile().write(bytes(10**7))", "wrote"),
-    "one large file": ("open('big', 'wb').write(bytes(10**8))", "too large"),
+    "one large file": ("open('big', 'wb').write(bytes(10**8))", "wrote"),
     "small files": ("for n in range(10**7): open(f'{n}', 'w').close()", "files"),
     "nested folders": ("while True: os.mkdir('d'); os.chdir('d')", "files"),
     "threads": (
@@ -73,12 +73,19 @@ def test_a_runaway_statement_costs_nothing(mark, statement):
     assert [error.text for error in marked.errors] == [statement]
 
 
+HOARDER = """import threading
+def hoard(kept=[]):
+    while True: kept.append(b'x' * 50_000_000)
+threading.Thread(target=hoard).start()"""
+
+
 @pytest.mark.parametrize(
     "source",
     [
         "print('x' * 20_000_000)",
         "raise ValueError('x' * 20_000_000)",
-        "from threading import Thread\ndef spin():\n  while True: pass\nThread(target=spin).start()",
+        "import threading\nthreading.Thread(target=exec, args=['while True: pass']).start()",
+        HOARDER,
         "import sys; sys.stdout.close(); sys.stdout = None",
         "np.seterr(all='raise'); import warnings; warnings.simplefilter('error')",
     ],

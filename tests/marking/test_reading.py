@@ -23,7 +23,17 @@ def with_lines(notebook, ending):
     return as_bytes(notebook)
 
 
+def from_editor(notebook, name, labels):
+    """Colab and VS Code add their own metadata, and Colab moves each cell's id into it."""
+    for cell in notebook["cells"]:
+        cell["metadata"] |= {"id": cell.pop("id"), name: labels}
+    notebook["metadata"][name] = labels
+    return with_lines(notebook | {"nbformat_minor": 0}, "\n")
+
+
 SAVES = {
+    "Colab": lambda nb: from_editor(nb, "colab", {"provenance": []}),
+    "VS Code": lambda nb: from_editor(nb, "vscode", {"languageId": "python"}),
     "BOM": lambda nb: b"\xef\xbb\xbf" + as_bytes(nb),
     "CRLF": lambda nb: as_bytes(nb).replace(b"\n", b"\r\n"),
     "CRLF inside the cells": lambda nb: with_lines(nb, "\r\n"),

@@ -10,6 +10,7 @@ from autograder.classroom.sandbox.preload import SHELL
 
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+_TELLING = (*_SCOPES, ast.Name, ast.arg, ast.alias, ast.Import, ast.ImportFrom, ast.Call)
 _TRANSPARENT_MAGIC = re.compile(r"\A(\s*)%%(time|capture|prun)\b.*")  # its body runs as usual
 _BARE_MAGIC = re.compile(r"\A(\s*)(?=(pip|conda|cd|ls|cat|matplotlib) [^\n=]*\Z)")
 _STUB_LINE = re.compile(r"raise NotImplementedError(\(.*\))?$")
@@ -90,13 +91,11 @@ def _is_stub_line(node: ast.stmt) -> bool:
 
 
 def _describe(statement: ast.stmt) -> Statement:
-    nodes = list(ast.walk(statement))
+    nodes = [node for node in ast.walk(statement) if isinstance(node, _TELLING)]
     binds = {name for node in _in_scope(statement) for name in _bound_by(node)}
-    reads = {node.id for node in nodes if isinstance(node, ast.Name)}
+    reads = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
     if isinstance(statement, ast.FunctionDef):
         reads -= {name for node in nodes[1:] for name in _bound_by(node)}
-    else:
-        reads = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
     modules = [module for node in nodes for module in _imported_by(node)]
     if "get_ipython" in reads:  # a magic's code is a string
         reads |= set(re.findall(r"\w+", ast.unparse(statement)))

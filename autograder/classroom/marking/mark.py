@@ -61,7 +61,7 @@ def _needed_steps(script: Script, items: list[Item]) -> set[Step]:
         step
         for step in script.steps
         if (statement := step.statement).is_import
-        or step.cell.provided
+        or (step.cell.provided and not statement.guards)
         or (statement.binds & reached and not statement.binds & statement.uses & EXERCISES.keys())
         or statement.is_function
     }
@@ -104,7 +104,7 @@ def _answer(
 ) -> tuple[Answer, CodeCell | None]:
     if not _is_attempted(verdict):
         cell = answer_cell(item, script)
-        if cell in errors and not (cell.code.statements and verdict.reason.startswith("Replace")):
+        if cell in errors and not any(part.is_stub for part in cell.code.statements):
             error = errors[cell]
             reason = f"Its cell stopped at line {error.line}, `{error.text}`. {error.message}"
             verdict = Verdict(item.name, "wrong", mistake="cell_error", reason=reason)

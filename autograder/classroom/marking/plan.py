@@ -83,6 +83,6 @@ def lessons_in(notebook: Notebook, plans: Iterable[Plan]) -> list[Plan]:
         for plan in plans
     ]
     score, best = max(scored, key=lambda pair: pair[0], default=(0, None))
-    if best and score > (0 if ours or share(best, checked) else 0.55):
+    if best and score > (0.4 if ours or share(best, checked) else 0.7):
         return [best] if claimed == {None} else []  # it claims a lesson that is not on offer
     return []

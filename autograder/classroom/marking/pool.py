@@ -19,13 +19,14 @@ class Worker:
             k: v for k, v in os.environ.items() if k in _TO_START or not settings.isolated
         }
         self._process, self._channel = start_python(f"{__package__}.worker", "main", environment)
-        self._settings: Settings | None = settings
+        self._started = False
+        with contextlib.suppress(OSError):  # `mark` will find that it has gone
+            self._channel.send(settings)
 
     def mark(self, job: Job) -> Marked | Fault:
-        if self._settings:
-            self._channel.send(self._settings)
+        if not self._started:
             self._channel.receive(None)
-            self._settings = None
+            self._started = True
         self._channel.send(job)
         marked, fault = self._channel.receive(Envelope)
         return marked or fault

@@ -1,5 +1,7 @@
 """Finds what a student wrote for a proof: by its cell's label, or else by the text around it."""
 
+from collections import Counter
+
 from autograder.classroom.marking.notebook import Cell, Notebook
 from autograder.classroom.marking.plan import Plan
 
@@ -45,7 +47,8 @@ def _start(
     cells = notebook.cells
     labelled = next((at for at, cell in enumerate(cells) if cell.grade_id == name), None)
     # The latest of the provided lines above the proof that is still there, where it first occurs.
-    order = {line: rank for rank, line in enumerate(above) if above.count(line) == 1}
+    counts = Counter(above)
+    order = {line: rank for rank, line in enumerate(above) if counts[line] == 1}
     found = [
         (order[line.strip()], -at, -row)
         for at, cell in enumerate(cells)

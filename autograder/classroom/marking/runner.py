@@ -12,10 +12,10 @@ from autograder.classroom.marking.script import CodeCell, Script, Step
 from autograder.classroom.sandbox.launch import Launcher
 from autograder.classroom.sandbox.messages import Call, Look, Raised, Run
 from autograder.classroom.sandbox.preload import preloadable
-from autograder.classroom.sandbox.supervisor import Died, Halted, Sandbox, open_sandbox
+from autograder.classroom.sandbox.supervisor import Died, Exhausted, Halted, Sandbox, open_sandbox
 
 NEEDED_SECONDS = 30.0  # of CPU, for an import or a statement on which some answer depends
-OTHER_SECONDS = 2.0  # for any other statement
+OTHER_SECONDS = 4.0  # for any other statement
 GRACE_SECONDS = 1.0  # beyond an exercise's own limit, for a call that will not be interrupted
 LEISURE_SECONDS = 20.0  # after this, statements on which no answer depends are passed over
 NOTEBOOK_SECONDS = 180.0
@@ -42,11 +42,12 @@ class Runner(contextlib.AbstractContextManager["Runner"]):
         cell = step.cell
         if cell in self._stopped:
             return
-        if self._seconds > (NOTEBOOK_SECONDS if step in self._needed else LEISURE_SECONDS):
+        needed = step in self._needed
+        if self._seconds > (NOTEBOOK_SECONDS if needed else LEISURE_SECONDS):
             self._note(cell, step.statement.line, "Not run: the notebook had used up its time.")
             return
         try:
-            raised = self._confirmed(lambda sandbox: self._send(sandbox, step, passing))
+            raised = self._confirmed(lambda sandbox: self._send(sandbox, step, passing), needed)
         except Halted as halt:
             self._note(cell, step.statement.line, f"This statement {halt}.")
             return
@@ -81,11 +82,23 @@ class Runner(contextlib.AbstractContextManager["Runner"]):
     def _seconds(self) -> float:
         return self._seconds_lost + (self._sandbox.seconds_used if self._sandbox else 0)
 
-    def _confirmed(self, ask: Callable[[Sandbox], Any]) -> Any:
-        """A death counts against the notebook only if it happens again."""
-        with contextlib.suppress(Died):
+    def _confirmed(self, ask: Callable[[Sandbox], Any], needed: bool = True) -> Any:
+        """What may not be this request's doing counts against it only if it happens again."""
+        try:
             return self._once(ask)
-        return self._once(ask)
+        except Died:
+            return self._once(ask)
+        except Exhausted:
+            if not needed:
+                raise
+        # Scratch work may have kept the memory, or left a thread at work: try without it.
+        whole = self._history
+        self._history = [past for past in whole if past[0] in self._needed or past[0].cell.provided]
+        try:
+            return self._once(ask)
+        except Halted:
+            self._history = whole
+            raise
 
     def _once(self, ask: Callable[[Sandbox], Any]) -> Any:
         sandbox = self._sandbox or self._restore()

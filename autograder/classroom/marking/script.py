@@ -69,9 +69,11 @@ def _code_cells(plan: Plan, notebook: Notebook) -> tuple[list[CodeCell], list[in
 
     # The release's own set-up runs first, whatever became of the student's copy.
     cells = [read(0, cell) for cell in plan.cells if cell.grade_id == "setup"]
+    code_labels = {cell.grade_id for cell in plan.cells if cell.kind == "code"} - {None}
     rejoined: list[int] = []
     for number, cell in enumerate(notebook.cells, 1):
-        if cell.kind != "code" or not cell.source:
+        # An answer that was turned into text by a stray key is still run, as nbgrader runs it.
+        if not cell.source or (cell.kind != "code" and cell.grade_id not in code_labels):
             continue
         current = read(number, cell)
         if current.code.is_fragment and cells and not (above := cells[-1]).provided:

@@ -89,6 +89,7 @@ def _serve_forks(connection: socket.socket, settings: Settings) -> None:
             session.serve(Channel.over(requests, replies), folder, settings.folder)
 
         control.send(str(folder))
+        preload(())
         while True:
             preload(control.receive(tuple[str, ...]))
             gc.freeze()  # or each fork's collector would touch, and so copy, every page

@@ -4,7 +4,7 @@ import contextlib
 import importlib
 import importlib.util
 import pkgutil
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 SHELL = "autograder.classroom.sandbox.shell"
 
@@ -32,7 +32,10 @@ def preloadable(modules: Iterable[str]) -> tuple[str, ...]:
     return tuple(sorted(named & _LIBRARIES))
 
 
-def preload(modules: Iterable[str]) -> None:
+def preload(modules: Collection[str]) -> None:
     for module in (*_ALWAYS, *modules):
         with contextlib.suppress(ImportError):  # the notebook will meet the same error itself
             importlib.import_module(module)
+    if "cs229lib.datasets" in modules:
+        for dataset in ("houses", "tumors", "co2"):  # the larger ones, which are parsed only once
+            importlib.import_module("cs229lib.datasets").feature_names(dataset)

@@ -10,6 +10,7 @@ from typing import Any
 
 import psutil
 
+from autograder.checking.verdict import CheckerFault
 from autograder.classroom.sandbox import limits
 from autograder.classroom.sandbox.launch import Launcher
 from autograder.classroom.sandbox.scratch import is_crowded
@@ -26,6 +27,10 @@ class Died(Halted):
     """The process went of itself, so something other than the notebook may have killed it."""
 
 
+class Exhausted(Halted):
+    """A limit on the whole process was passed, so earlier code may share the blame."""
+
+
 class Sandbox:
     """Of no more use once it has raised Halted."""
 
@@ -33,7 +38,10 @@ class Sandbox:
         self, pid: int, channel: Channel, scratch: Path, courier: ThreadPoolExecutor
     ) -> None:
         self._channel, self._scratch, self._courier = channel, scratch, courier
-        channel.receive(None)  # sent before any of the notebook runs: a failure here is ours
+        try:
+            channel.receive(None)  # sent before any of the notebook runs
+        except EOFError:
+            raise CheckerFault("the sandbox could not be set up") from None
         self._process = psutil.Process(pid)
         self._memory = self._process.memory_info()
         self._looked = time.monotonic()
@@ -69,18 +77,18 @@ class Sandbox:
         now = self._process.memory_info()
         reserved = now.vms - self._memory.vms if sys.platform == "linux" else 0
         if now.rss - self._memory.rss > limits.MEMORY or reserved > 0.75 * limits.ADDRESS_SPACE:
-            raise Halted(f"used more than {limits.MEMORY // limits.MB} MB of memory")
+            raise Exhausted(f"used more than {limits.MEMORY // limits.MB} MB of memory")
 
     def _look(self) -> None:
         self._looked = time.monotonic()
         self.seconds_used = _cpu_time(self._process) + self._waited
         self._check_memory()
         if self._process.num_threads() > limits.THREADS:
-            raise Halted(f"started more than {limits.THREADS} threads")
+            raise Exhausted(f"started more than {limits.THREADS} threads")
         if is_crowded(self._scratch):
-            raise Halted(f"made more than {limits.FILES} files")
+            raise Exhausted(f"made more than {limits.FILES} files")
         if _written(self._process) > limits.WRITTEN:
-            raise Halted(f"wrote more than {limits.WRITTEN // limits.MB} MB")
+            raise Exhausted(f"wrote more than {limits.WRITTEN // limits.MB} MB")
 
 
 def _written(process: psutil.Process) -> int:
