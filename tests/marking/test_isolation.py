@@ -42,6 +42,7 @@ open('own', 'w').close(); os.open('own', os.O_RDONLY | os.O_TRUNC)
 os.mkfifo('fifo')
 open({solution!r})
 open({keys!r})
+open({sample!r})
 open({checkout!r})
 open('/proc/{pid}/environ')
 open('/proc/{pid}/mem')
@@ -91,6 +92,7 @@ def surroundings(request):
             "secret": str(secret),
             "solution": str(locations.SOLUTIONS / f"{LESSON}.ipynb"),
             "keys": str(next(locations.QUESTIONS.glob("*.toml"))),
+            "sample": str(locations.PACKAGE / "classroom/sample/answers.toml"),
             "checkout": __file__,
             "pid": bystander.pid,
             "tcp": tcp.getsockname()[1],

@@ -99,6 +99,7 @@ def _why_no_json(text: str, error: Exception) -> str:
         return "it holds an unresolved merge conflict"
     if not isinstance(error, json.JSONDecodeError):
         return "its JSON is nested too deeply, or holds too long a number"
-    if error.msg.startswith("Unterminated") or error.pos >= len(text.rstrip()) - len("false"):
+    text = text.rstrip()
+    if error.msg.startswith("Unterminated") or error.pos >= len(text) or text[-1] != "}":
         return "it is cut short: the save or the upload did not finish"
     return f"its JSON is damaged at line {error.lineno}"

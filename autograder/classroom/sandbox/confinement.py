@@ -36,7 +36,8 @@ class Confinement:
         supported = get_supported_fs(landlock.get_abi_version())
         self._ruleset = landlock.create_ruleset(landlock.RulesetAttr(handled_access_fs=supported))
         self._filter = syscalls.compile_filter()
-        hidden = [*map(Path, private), locations.SOLUTIONS, *locations.QUESTIONS.glob("*.toml")]
+        answers = locations.PACKAGE.rglob("*.toml")  # the keys, and the sample class
+        hidden = [*map(Path, private), locations.SOLUTIONS, *answers]
         hidden = [path.resolve() for path in hidden]
         rules = [rule for root in _installation() for rule in _readable(root, hidden)]
         rules += [

@@ -13,6 +13,8 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import NoReturn, Protocol
 
+import psutil
+
 from autograder.classroom.sandbox import scratch, session
 from autograder.classroom.sandbox.guard import guard_files
 from autograder.classroom.sandbox.interpreter import start_python
@@ -158,8 +160,9 @@ class Spawner:
             try:
                 yield pid, channel
             finally:
-                with contextlib.suppress(OSError):
-                    os.kill(pid, getattr(signal, "SIGKILL", signal.SIGTERM))
+                with contextlib.suppress(psutil.NoSuchProcess):
+                    (sandbox := psutil.Process(pid)).kill()
+                    sandbox.wait()
         finally:
             process.kill()
             process.wait()

@@ -34,7 +34,7 @@ def preloadable(modules: Iterable[str]) -> tuple[str, ...]:
 
 def preload(modules: Collection[str]) -> None:
     for module in (*_ALWAYS, *modules):
-        with contextlib.suppress(ImportError):  # the notebook will meet the same error itself
+        with contextlib.suppress(Exception):  # the notebook will meet the same error itself
             importlib.import_module(module)
     if "cs229lib.datasets" in modules:
         for dataset in ("houses", "tumors", "co2"):  # the larger ones, which are parsed only once

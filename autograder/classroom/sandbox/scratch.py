@@ -37,7 +37,7 @@ def empty(scratch: Path) -> None:
                 continue
             entry.chmod(0o700)
             for inner in list(entry.iterdir()):
-                if not inner.is_symlink():
+                if inner.is_dir() and not inner.is_symlink():
                     inner.chmod(0o700)
                 inner.rename(scratch / os.urandom(12).hex())
             entry.rmdir()

@@ -17,6 +17,8 @@ from autograder.classroom.sandbox.scratch import is_crowded
 from autograder.classroom.sandbox.wire import Channel
 
 _TICK = 0.02  # seconds between looks at a request that has not come back
+_STALLED = 600  # seconds, after which a request that gets no processor time is given up
+_WAITING = (psutil.STATUS_SLEEPING, psutil.STATUS_ZOMBIE)  # a zombie's other threads may live
 
 
 class Halted(Exception):
@@ -106,21 +108,22 @@ class _Clock:
         self._process = process
         self._start = self._cpu = _cpu_time(process)
         self._looked = time.monotonic()
-        self._waited = 0.0
+        self._waited, self._ticks = 0.0, 0
 
     def tick(self, seconds: float) -> float:
         """The time spent waiting since the last tick."""
         cpu, now = _cpu_time(self._process), time.monotonic()
         # Only Linux tells a sleeping process from one that is ready to run.
-        idle = cpu == self._cpu and (
-            sys.platform != "linux" or self._process.status() == psutil.STATUS_SLEEPING
-        )
+        idle = cpu == self._cpu and (sys.platform != "linux" or self._process.status() in _WAITING)
         waited = min(now - self._looked, 2 * _TICK) if idle else 0.0
         self._cpu, self._looked, self._waited = cpu, now, self._waited + waited
         if cpu - self._start > seconds:
             raise Halted(f"was still running after {seconds:g} s: look for an endless loop")
         if self._waited > limits.WAITING:
             raise Halted(f"was still asleep or waiting after {limits.WAITING:g} s")
+        self._ticks += 1
+        if self._ticks * _TICK > _STALLED:
+            raise CheckerFault("the machine gave the notebook no time to run")
         return waited
 
 

@@ -19,7 +19,7 @@ from pyseccomp import EQ, MASKED_EQ, Arg
 _FILES = """read readv pread64 write writev pwrite64 lseek close close_range dup dup2 dup3 pipe
     pipe2 stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat getdents
     getdents64 getcwd chdir fchdir mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2
-    ftruncate fsync fdatasync umask"""
+    ftruncate umask"""
 _MEMORY = "brk munmap mremap mprotect madvise mbind"
 _THREADS = """futex set_robust_list set_tid_address rseq sched_yield exit exit_group rt_sigaction
     rt_sigprocmask rt_sigreturn sigaltstack restart_syscall"""
@@ -28,7 +28,7 @@ _TIME = """clock_gettime clock_getres gettimeofday time times nanosleep clock_na
 _FACTS = """getpid getppid gettid getuid geteuid getgid getegid getrusage getrlimit getrandom getcpu
     uname sysinfo sched_getaffinity"""
 
-_CLONE_THREAD = 0x10000
+_CLONE_THREAD, _CLONE_VFORK = 0x10000, 0x4000
 _PR_SET_SECCOMP, _SECCOMP_MODE_FILTER = 22, 2
 _INSTRUCTION_SIZE = 8
 
@@ -55,9 +55,11 @@ def compile_filter() -> bytes:
             allow(name, Arg(flags, MASKED_EQ, os.O_ACCMODE, mode))
     # A shared mapping would write to a file without being counted.
     allow("mmap", Arg(3, MASKED_EQ, mmap.MAP_SHARED, 0))
-    allow("clone", Arg(0, MASKED_EQ, _CLONE_THREAD, _CLONE_THREAD))
+    allow("clone", Arg(0, MASKED_EQ, _CLONE_THREAD | _CLONE_VFORK, _CLONE_THREAD))
     # clone3 hides its flags behind a pointer; on ENOSYS the C library turns to clone.
     rules.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")
+    for name in ("fsync", "fdatasync"):  # they succeed at once: scratch files need not last
+        rules.add_rule(seccomp.ERRNO(0), name)
     allow("prlimit64", Arg(0, EQ, 0), Arg(2, EQ, 0))  # only to read its own
     for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD_CLOEXEC):
         allow("fcntl", Arg(1, EQ, command))
