@@ -41,9 +41,11 @@ def lwr_predict(X: Array, y: Array, X_query: Array, tau: float) -> Array:
     The weights are those of `gaussian_weights`. Each query is near enough to the data for its
     θ to be unique. X: (m, n+1), y: (m,), X_query: (q, n+1), ones included. Result: (q,).
     """
-    return np.array(
-        [x @ weighted_normal_equations(X, y, gaussian_weights(X, x, tau)) for x in X_query]
-    )
+    predictions = []
+    for x in X_query:
+        theta = weighted_normal_equations(X, y, gaussian_weights(X, x, tau))
+        predictions.append(theta @ x)
+    return np.array(predictions)
 
 
 def select_tau(

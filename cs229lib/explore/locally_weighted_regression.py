@@ -115,8 +115,8 @@ def local_line(
         theta = weighted_normal_equations(X, co2, w)
         bell = KERNELS["Gaussian"]((grid - query) / tau)
         scale.fill_between(grid, bell, color=LIGHT, alpha=0.5, lw=0, label="weights")
-        ax.scatter(week, co2, s=45 * np.clip(w, 0, 1), color=DATA, linewidths=0)
-        drawing.line(ax, theta, label="local line")
+        ax.scatter(week, co2, s=70 * np.clip(w, 0, 1), color=DATA, linewidths=0)
+        drawing.line(ax, theta, label="local line", linewidth=1.5)
         drawing.dots(ax, query, x @ theta, INK, marker="D", markersize=8, label="prediction")
         return (
             f"At week {query}, with τ = {tau:.1f} weeks, {np.sum(w > 0.1)} of the {len(w)} "
@@ -126,8 +126,8 @@ def local_line(
 
     return frame.live(
         draw,
-        query=slider("query week", 0, LAST_WEEK, start=28),
-        tau=log_slider("bandwidth τ", 1.5, 300, start=4),
+        query=slider("query week", 0, LAST_WEEK, start=53),
+        tau=log_slider("bandwidth τ", 1.5, 300, start=6),
     )
 
 
@@ -154,8 +154,8 @@ def bandwidth(lwr_predict: Function = lwr_predict) -> Frame:
         return rmse(co2[train], fitted[train]), rmse(co2[val], fitted[val])
 
     on_train, on_val = np.transpose([scores(tau) for tau in taus])
-    errors.loglog(taus, on_train, color=DATA)
-    errors.loglog(taus, on_val, "--", color=OTHER)
+    errors.loglog(taus, on_train, color=DATA, label="training error")
+    errors.loglog(taus, on_val, "--", color=OTHER, label="validation error")
     errors.set(xlabel="τ (weeks)", ylabel="RMSE (parts per million)", title="All four years")
     errors.set_xticks([1, 3, 10, 30], ["1", "3", "10", "30"])
     errors.set_yticks([0.05, 0.1, 0.2, 0.5, 1, 2], ["0.05", "0.1", "0.2", "0.5", "1", "2"])
@@ -206,7 +206,7 @@ def sparse_and_dense(knn_bandwidth: Function = knn_bandwidth) -> Frame:
         widths.plot(grid[[0, -1]], [tau, tau], "--", color=OTHER)
         widths.plot(grid, taus, color=MODEL)
         return (
-            f"With k = {k}, τ runs from {min(taus):,.0f} francs where households are crowded to "
+            f"With k = {k}, τ in francs runs from {min(taus):,.0f} where households are crowded to "
             f"{max(taus):,.0f} where they are few. The fixed τ is {tau}. One household, far richer "
             "than the rest, is off the picture."
         )
@@ -252,9 +252,10 @@ def forecast(weighted_normal_equations: Function = weighted_normal_equations) ->
                 f"Past week {end:.0f} fewer than two readings have any weight, so no line is "
                 f"determined and the {kernel} kernel makes no prediction."
             )
+        worst = np.abs(np.interp(later_week, grid, curve) - later_co2).max()
         return (
-            f"Forty weeks past its data, the {kernel} kernel predicts {curve[-1]:.1f}. The reading "
-            f"was {later_co2[-1]:.1f}."
+            f"In the forty weeks past its data, the {kernel} kernel misses by up to {worst:.1f} "
+            "parts per million."
         )
 
     return frame.live(

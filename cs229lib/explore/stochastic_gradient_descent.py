@@ -60,6 +60,7 @@ class Houses:
     def contours(self, ax: Axes, xlim: drawing.Range, ylim: drawing.Range) -> None:
         drawing.contours(ax, self.excess, xlim, ylim)
         drawing.optimum(ax, self.best)
+        ax.set_aspect("equal")
 
     def line(self, ax: Axes, theta: Array, color: str, style: str = "-", label: str = "") -> None:
         slope = theta[1] / self.std[0]
@@ -68,6 +69,8 @@ class Houses:
 
 
 def _percent(excess: float) -> str:
+    if excess < 1e-4:
+        return "under 0.0001%"
     if excess < 1e5:
         return f"{excess:,.0f}%" if excess >= 10 else f"{excess:.2g}%"
     return "over 100,000%"
@@ -143,7 +146,7 @@ def three_paths(minibatch_epoch: Function = minibatch_epoch) -> Frame:
         "Three paths on the contours of J. Batch descent is straight and has not got far, "
         "mini-batch descent wavers a little, and stochastic descent arrives first and jitters.",
         panels=3,
-        height=330,
+        height=320,
     )
     titles = "Batch: 50 at a time", "Mini-batch", "Stochastic: 1 at a time"
     for ax, title in zip(frame.axes, titles, strict=True):
@@ -163,6 +166,7 @@ def three_paths(minibatch_epoch: Function = minibatch_epoch) -> Frame:
             steps = epochs * len(range(0, m, size))
             path = trace(epoch, alpha, size)[: steps + 1]
             drawing.path(ax, path, color, markersize=2.5, linewidth=1)
+            drawing.optimum(ax, houses.best)
             reports.append(f"{_percent(houses.excess(path[-1]))} after step {steps}")
         return (
             f"Each has read {epochs * m} examples, stepping by α = {alpha:.2g} times the mean "
@@ -190,7 +194,7 @@ def cooling(stochastic_gradient_descent: Function = stochastic_gradient_descent)
     plan, curve = frame.axes
     houses.contours(plan, (theta0 - 30, theta0 + 30), (theta1 - 26, theta1 + 26))
     plan.set_title("θ after each epoch, close up")
-    curve.set(xlabel="epoch", ylabel=EXCESS, yscale="log", xlim=(0, epochs), ylim=(1e-5, 3e3))
+    curve.set(xlabel="epochs done", ylabel=EXCESS, yscale="log", xlim=(0, epochs), ylim=(1e-5, 3e3))
     curve.set_yticks([1e-4, 0.01, 1, 100], ["0.0001", "0.01", "1", "100"])
     curve.minorticks_off()
 
@@ -207,12 +211,12 @@ def cooling(stochastic_gradient_descent: Function = stochastic_gradient_descent)
             drawing.path(plan, path[1:], color, linewidth=0.6, markersize=4)
             curve.plot(houses.excess(path), color=color, label=label, linewidth=1.5)
             typical.append(houses.excess(path[-10:]).mean())
-        stalled = alpha0 < 0.05 and typical[1] > 10 * typical[0] and typical[1] > 1
+        stalled = typical[1] > max(10 * typical[0], 1)
         return (
-            f"The rate goes from {alpha0:.2g} to {alpha0 / (1 + decay * (epochs - 1)):.2g}. Over "
+            f"The rate goes from {alpha0:.5f} to {alpha0 / (1 + decay * (epochs - 1)):.5f}. Over "
             f"the last ten epochs J averages {_percent(typical[0])} above its minimum at the "
             f"constant rate, and {_percent(typical[1])} with decay."
-            + " The steps shrank before θ had arrived."
+            + " The steps shrank before θ arrived; it may not even have reached the close-up."
             * int(stalled)
         )
 
