@@ -12,6 +12,7 @@ import subprocess
 import sysconfig
 import tempfile
 import time
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
@@ -22,6 +23,7 @@ import psutil
 
 import autograder
 import cs229lib
+from benchmarks.timing import table
 from tests.submissions import as_bytes, items, varied
 
 LESSON = "01_linear_regression"
@@ -114,10 +116,6 @@ def scores(course: Path) -> dict[str, str]:
         return {row["student"]: row["score"] for row in csv.DictReader(file)}
 
 
-def row(*cells: object) -> None:
-    print(f"| {' | '.join(map(str, cells))} |", flush=True)
-
-
 def beside_nbgrader(scratch: Path) -> None:
     work = notebooks(CLASS)
     canvas_download(scratch / "class", work)
@@ -129,7 +127,7 @@ def beside_nbgrader(scratch: Path) -> None:
     # nbgrader's start-up is counted once, and not scaled up with the sample.
     each = (run(scratch / "serial", work[:SAMPLE]) - first) / (SAMPLE - 1)
     serial = first + (CLASS - 1) * each
-    spread = run(scratch / "spread", notebooks(CORES * SAMPLE // 2), parts=CORES)
+    spread = run(scratch / "spread", work[: CORES * SAMPLE // 2], parts=CORES)
     parallel = first + (CLASS / CORES - 1) * (spread - first) / (SAMPLE // 2 - 1)
 
     seconds(scratch / "serial/0", "nbgrader export")
@@ -141,23 +139,19 @@ def beside_nbgrader(scratch: Path) -> None:
         f"`generate_feedback`, scaled up from the first {SAMPLE} notebooks ({each:.2f} s each; the"
     )
     print(f"scores agree), or from {SAMPLE // 2} on each core.\n")
-    row("job", "cs229 grade", "nbgrader", "times faster", "target")
-    row(*["---"] * 5)
-    for job, fast, slow, target in (
-        (f"{CLASS} submissions", whole, serial, 20),
-        (f"{CLASS} submissions, nbgrader split over all cores", whole, parallel, "–"),
-        ("one submission, from a cold start", single, first, 3),
-    ):
-        row(job, f"{fast:.2f} s", f"{slow:.1f} s", f"{slow / fast:.1f}", target)
-    row(f"{CLASS} submissions again, none changed", f"{rerun:.2f} s", "–", "–", "–")
+    rows = [
+        (job, f"{fast:.2f} s", f"{slow:.1f} s", f"{slow / fast:.1f}", target)
+        for job, fast, slow, target in (
+            (f"{CLASS} submissions", whole, serial, 20),
+            (f"{CLASS} submissions, nbgrader split over all cores", whole, parallel, "–"),
+            ("one submission, from a cold start", single, first, 3),
+        )
+    ]
+    rows.append((f"{CLASS} submissions again, none changed", f"{rerun:.2f} s", "–", "–", "–"))
+    table(("job", "cs229 grade", "nbgrader", "times faster", "target"), rows)
 
 
-def at_scale(scratch: Path) -> None:
-    print(
-        "\nTime and memory should grow no faster than the class, and grading stay under 1,024 MB.\n"
-    )
-    row("job", "submissions", "time", "for each", "peak memory")
-    row(*["---"] * 5)
+def at_scale(scratch: Path) -> Iterator[tuple[str, ...]]:
     work = notebooks(LARGE, proofs=False)  # export gives no number to work that awaits a mark
     for size in (CLASS, 10 * CLASS, LARGE):
         canvas_download(folder := scratch / str(size), work[:size])
@@ -167,13 +161,8 @@ def at_scale(scratch: Path) -> None:
             ("export", "cs229 export fall --to canvas --gradebook canvas.csv"),
         ):
             took, memory = seconds_and_memory(folder, command)
-            row(
-                job,
-                f"{size:,}",
-                f"{took:.1f} s",
-                f"{1000 * took / size:.1f} ms",
-                f"{memory:.0f} MB",
-            )
+            each = f"{1000 * took / size:.1f} ms"
+            yield job, f"{size:,}", f"{took:.1f} s", each, f"{memory:.0f} MB"
         assert sum(map(bool, scores(folder / "fall").values())) == size
         shutil.rmtree(folder)
 
@@ -183,4 +172,5 @@ if __name__ == "__main__":
         compileall.compile_dir(package.__path__[0], quiet=2)
     with tempfile.TemporaryDirectory() as name:
         beside_nbgrader(Path(name))
-        at_scale(Path(name))
+        print("Time should grow no faster than the class, and memory stay under 1,024 MB.\n")
+        table(("job", "submissions", "time", "for each", "peak memory"), at_scale(Path(name)))

@@ -2,6 +2,8 @@
 
 import json
 import random
+import shutil
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -54,7 +56,7 @@ def test_only_earned_points_are_numbers(instructor):
     } == {""}
     for text in (grades["cut"]["status"], instructor.results("cut")["cost"]["message"], said):
         assert "cut short" in text
-    assert "cut short" in instructor.feedback("cut")
+    assert "<p>cut.ipynb: it is cut short" in instructor.feedback("cut")
     assert "cut is not on the roster" in said
     assert "(2): only_a_proof; waiting" in said and "(1): absent" in said
 
@@ -198,8 +200,56 @@ def test_what_nbgrader_collected_is_graded(instructor):
     path.parent.mkdir(parents=True)
     path.write_bytes(as_bytes(SOLVED))
     path.with_name("timestamp.txt").write_text("2030-01-02 00:00:01.000000 UTC")
+    (damaged := instructor.notebook("submitted", "two")).parent.mkdir(parents=True)
+    damaged.write_bytes(b"")
     instructor.refresh()
     assert instructor.score("one") == pytest.approx(0.8 * AUTOGRADED)
+    assert instructor.grades()["two"]["status"].startswith("unreadable")
+    damaged.write_bytes(as_bytes(SOLVED))
+    assert instructor.refresh().attention == []
+    assert instructor.score("two") == AUTOGRADED
+
+
+def test_a_student_can_be_removed(instructor):
+    instructor.receive("one.ipynb", SOLVED)
+    instructor.receive("two.ipynb", SOLVED)
+    instructor.grade()
+    shutil.rmtree(instructor.course / "submitted" / "two")
+    with instructor.gradebook() as book:
+        book.remove_student("two")
+    assert instructor.refresh().marked == 0
+    assert list(instructor.grades()) == ["one"]
+
+
+def test_an_old_download_does_not_undo_a_resubmission(instructor):
+    instructor.receive("one.ipynb", UNTOUCHED)
+    instructor.grade()
+    instructor.grade(instructor.receive("../again/one.ipynb", SOLVED))
+    [fate] = instructor.grade().fates
+    assert (fate.outcome, instructor.score("one")) == ("refused", AUTOGRADED)
+    Path(fate.detail.partition("delete ")[2]).unlink()
+    instructor.grade()
+    assert instructor.score("one") == 0
+
+
+def test_a_roster_spells_out_canvass_names(instructor):
+    roster = instructor.folder / "roster.csv"
+    roster.write_text('Student,ID,Section\n"One, Student",7,A\n')
+    instructor.receive(f"onestudent_7_1_{LESSON}.ipynb", SOLVED)
+    instructor.grade(roster=roster)
+    instructor.grade()
+    assert list(instructor.grades()) == ["One, Student"]
+
+
+def test_someone_absent_from_the_roster_is_not_counted_twice_later(instructor):
+    roster = instructor.folder / "roster.csv"
+    roster.write_text("Name,Login\nStudent One,s1\nStudent Two,s2\n")
+    instructor.receive("Student One.ipynb", SOLVED)
+    instructor.grade(roster=roster)
+    assert instructor.grades()["Student Two"]["status"] == "missing"
+    instructor.receive("Student Two.ipynb", SOLVED)
+    instructor.grade()
+    assert [row["status"] for row in instructor.grades().values()] == ["graded", "graded"]
 
 
 def test_feedback_and_formgraders_copy_hold_the_students_work_and_no_solution(instructor):

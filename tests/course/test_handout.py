@@ -33,7 +33,7 @@ def test_it_holds_no_secret(instructor, graded):
     assert set(files) == {"cs229/README.md", f"cs229/{LESSON}.ipynb", wheel}
     assert wheel.removeprefix("cs229/") in files["cs229/README.md"].decode()
     assert [n for n in package if n.endswith(".ipynb")] == [f"autograder/notebooks/{LESSON}.ipynb"]
-    assert not any("solutions" in name or "__pycache__" in name for name in package)
+    assert not any(re.search("solutions|sample|__pycache__", name) for name in package)
     everything = b"\n".join((package | files).values()).decode(errors="replace")
     assert str(Course.open(instructor.course).settings.seed) not in everything
     assert any(name.startswith("autograder/questions/0") for name in package) != graded
@@ -94,5 +94,3 @@ def test_a_student_installs_it_and_works(instructor, tmp_path):
     progress = run(cs229, "progress", **student).stdout
     kept = sum(item.kind == "exercise" for item in ITEMS) - 1
     assert re.search(rf"{LESSON} +2/{kept} ", progress) and "00_" not in progress
-    refused = run(cs229, "release", "01", "--out", "mine", check=False, **student)
-    assert "hand-out" in refused.stderr and "Traceback" not in refused.stderr

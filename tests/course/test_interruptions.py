@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from autograder.classroom.course.students import Register
+from autograder.errors import CourseError
 from tests.course.instructor import ENVIRONMENT, LESSON
 from tests.submissions import varied
 
@@ -84,6 +86,17 @@ def test_killed(instructor, sign):
         process.kill()
     instructor.grade()
     assert outputs(instructor) == expected
+
+
+def test_a_half_read_download_is_not_published(instructor, monkeypatch):
+    instructor.receive(f"student_LATE_1_1_{LESSON}.ipynb", varied(LESSON, random.Random(0))[0])
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(Register, "save", lambda *_: 1 / 0)
+        instructor.grade()
+    with pytest.raises(CourseError, match="Run it again"):
+        instructor.refresh()
+    instructor.grade()
+    assert "late" in instructor.grades()["student"]["status"]
 
 
 def test_two_runs_at_once(instructor):

@@ -1,25 +1,21 @@
 """Which of a student's files counts for each lesson, and what became of the rest."""
 
 import codecs
-import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import PurePath
 
+from autograder.classroom.course.catalogue import shipped_texts
 from autograder.classroom.course.folder import digest
 from autograder.classroom.course.records import Receipt, Unread
 from autograder.classroom.intake import File, Refused, Student
-from autograder.classroom.marking import Notebook, Plan, Unreadable, lessons_in, read_notebook
-
-FOREIGN = "it is not a notebook of this course"
-_STUBS = re.compile(r'^(\w+ = "\?".*|YOUR ANSWER HERE)$|raise NotImplementedError\(\)$')
+from autograder.classroom.marking import Plan, Unreadable, lessons_in, read_notebook
 
 
 @dataclass
 class Attempt:
     file: File
     data: bytes
-    worked: bool
     doubts: list[str] = field(default_factory=list)
 
 
@@ -35,9 +31,7 @@ def choose(student: Student, plans: Mapping[str, Plan], accepted: Collection[str
     choice = Choice()
     for file in student.files:
         try:
-            notebook = read_notebook(data := file.read())
-            if not (held := lessons_in(notebook, plans.values())):
-                raise Unreadable(FOREIGN)
+            held = lessons_held(data := file.read(), plans.values())
         except (Refused, Unreadable) as cause:
             name = PurePath(file.path).name.lower()
             meant = tuple(lesson for lesson in plans if lesson in name)
@@ -45,10 +39,16 @@ def choose(student: Student, plans: Mapping[str, Plan], accepted: Collection[str
             continue
         for plan in held:
             if plan.lesson in accepted:
-                _consider(choice, plan.lesson, Attempt(file, data, _is_worked(notebook, plan)))
+                _consider(choice, plan, Attempt(file, data))
             else:
                 choice.unreleased.append((file.path, plan.lesson))
     return choice
+
+
+def lessons_held(data: bytes, plans: Iterable[Plan]) -> list[Plan]:
+    if held := lessons_in(read_notebook(data), plans):
+        return held
+    raise Unreadable("it is not a notebook of this course")
 
 
 def receipt_for(attempt: Attempt, student: Student, lesson: str) -> Receipt:
@@ -69,23 +69,23 @@ def receipt_for(attempt: Attempt, student: Student, lesson: str) -> Receipt:
     )
 
 
-def _consider(choice: Choice, lesson: str, older: Attempt) -> None:
+def _consider(choice: Choice, plan: Plan, older: Attempt) -> None:
     """The latest attempt counts, unless it is a copy on which no work was done."""
+    lesson = plan.lesson
     latest = choice.attempts.setdefault(lesson, older)
     if latest is older:
         return
-    if older.worked and not latest.worked:
+    differs = older.data != latest.data and _is_worked(older, plan)
+    if differs and not _is_worked(latest, plan):
         choice.attempts[lesson] = older
         choice.passed_over.append((latest.file.path, f"an untouched copy of {lesson}"))
         return
     choice.passed_over.append((older.file.path, f"an earlier attempt at {lesson}"))
-    if older.worked and older.data != latest.data and older.file.submitted == latest.file.submitted:
+    if differs and older.file.submitted == latest.file.submitted:
         latest.doubts.append(f"{latest.file.path} was graded, and not {older.file.path}")
 
 
-def _is_worked(notebook: Notebook, plan: Plan) -> bool:
-    provided = {cell.source for cell in plan.cells} | {""}
-    return any(
-        cell.source not in provided and cell.grade_id != "setup" and not _STUBS.search(cell.source)
-        for cell in notebook.cells
-    )
+def _is_worked(attempt: Attempt, plan: Plan) -> bool:
+    given = shipped_texts() | {cell.source for cell in plan.cells}
+    cells = read_notebook(attempt.data).cells
+    return any(cell.source not in given and cell.grade_id != "setup" for cell in cells)

@@ -1,7 +1,8 @@
 """Copies what was handed in to submitted/, and records whose it is and when it came."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -16,6 +17,9 @@ from autograder.classroom.course.pins import pin
 from autograder.classroom.course.records import Receipt, Unread
 from autograder.classroom.course.students import Register
 from autograder.classroom.intake import Intake, Student
+from autograder.errors import CourseError
+
+UNFINISHED = ".unfinished"
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,20 @@ class Fate:
     student: str
     outcome: str  # "accepted", "superseded", "unreadable", "not released", "refused" or "ignored"
     detail: str
+
+
+@contextmanager
+def collecting(course: Course, paths: Iterable[Path]) -> Iterator[None]:
+    """Leaves a note if it is cut short, when submitted/ holds files that the gradebook does not."""
+    course.write(course.root / UNFINISHED, " ".join(map(str, paths)).encode(errors="replace"))
+    yield
+    (course.root / UNFINISHED).unlink()
+
+
+def require_collected(course: Course) -> None:
+    if (note := course.root / UNFINISHED).exists():
+        paths = note.read_text("utf-8")
+        raise CourseError(f"`cs229 grade {paths}` stopped before it had read all. Run it again.")
 
 
 class Collector:
@@ -78,13 +96,12 @@ class Collector:
 
     def _keep(self, student: str, lesson: str, attempt: Attempt, receipt: Receipt) -> None:
         held = self.register.receipts[student].get(lesson)
-        if held and _is_before(receipt.submitted, held.submitted):
-            why = f"the course holds a later attempt at {lesson}"
-            self.fates.append(Fate(receipt.origin, student, "superseded", why))
+        path = self.course.notebook("submitted", lesson, student)
+        if held and (why := _objection(receipt, held, self.course.replaced(path, attempt.data))):
+            self.fates.append(Fate(receipt.origin, student, *why))
             return
         if held and held.digest == receipt.digest:
             receipt = _with_known_timing(receipt, held)
-        path = self.course.notebook("submitted", lesson, student)
         if path.exists() and digest(path.read_bytes()) != receipt.digest:
             self.course.set_aside(path)
         self.course.write(path, attempt.data)
@@ -93,18 +110,23 @@ class Collector:
         self.fates.append(Fate(receipt.origin, student, "accepted", lesson))
 
 
-def _is_before(one: datetime | None, other: datetime | None) -> bool:
-    return bool(one and other and one.timestamp() < other.timestamp())
+def _objection(new: Receipt, held: Receipt, replaced: Path) -> tuple[str, str] | None:
+    """The outcome for a file that must not replace the one held, with the reason."""
+    if new.submitted and held.submitted and new.submitted != held.submitted:
+        is_earlier = new.submitted.timestamp() < held.submitted.timestamp()
+        return ("superseded", f"{held.origin} was handed in later") if is_earlier else None
+    # Grading last week's download again must not undo a resubmission.
+    if new.digest != held.digest and new.origin != held.origin and replaced.exists():
+        return "refused", f"{held.origin} has replaced it. To go back to it, delete {replaced}"
+    return None
 
 
 def _with_known_timing(receipt: Receipt, held: Receipt) -> Receipt:
     """The same file again, from a source that says less about it, stays as late as it was."""
-    return replace(
-        receipt,
-        submitted=receipt.submitted or held.submitted,
-        late=held.late if receipt.late is None else receipt.late,
-        lms_id=receipt.lms_id or held.lms_id,
-    )
+    if held.lms_id and not receipt.lms_id:
+        return held
+    late = held.late if receipt.late is None else receipt.late
+    return replace(receipt, submitted=receipt.submitted or held.submitted, late=late)
 
 
 def _stamp(course: Course, path: Path, submitted: datetime | None) -> None:

@@ -73,9 +73,12 @@ class Course:
     def set_aside(self, path: Path) -> Path:
         """Keeps a copy of someone's work before it is replaced."""
         data = path.read_bytes()
-        kept = self.root / "replaced" / path.relative_to(self.root).with_stem(digest(data)[:12])
-        self.write(kept, data)
+        self.write(kept := self.replaced(path, data), data)
         return kept
+
+    def replaced(self, path: Path, data: bytes) -> Path:
+        """Where this version of a file is kept once it has been replaced."""
+        return self.root / "replaced" / path.relative_to(self.root).with_stem(digest(data)[:12])
 
 
 @contextmanager

@@ -13,14 +13,15 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from autograder.classroom.course import gradebook
+from autograder.classroom.course.adopting import adopt_collected
 from autograder.classroom.course.apply import apply_settings
-from autograder.classroom.course.collecting import Collector, Fate
+from autograder.classroom.course.collecting import Collector, Fate, collecting, require_collected
 from autograder.classroom.course.deadlines import Deadlines
 from autograder.classroom.course.folder import Course, create, locked, replacing
 from autograder.classroom.course.handout import refresh_handout
 from autograder.classroom.course.pins import require_unchanged
 from autograder.classroom.course.refresh import publish
-from autograder.classroom.course.regrading import adopt_collected, mark, outdated
+from autograder.classroom.course.regrading import mark, outdated
 from autograder.classroom.course.rostering import apply_roster
 from autograder.classroom.course.students import Register
 from autograder.classroom.course.summary import Summary
@@ -46,18 +47,15 @@ def grade(
         with gradebook.opened(course) as db:
             register = Register(db)
             if paths:
-                summary.fates = _collect(course, register, intake, progress)
+                with collecting(course, paths):
+                    summary.fates = _collect(course, register, intake, progress)
+                    register.save(db)
                 summary.notices += apply_settings(course)
+            require_collected(course)
             adopt_collected(course, register)
             unlisted = apply_roster(course, register, roster)
-            with gradebook.transaction(db):
-                register.save(db)
-            if todo := outdated(course, db):
-                for lesson in sorted({submission.lesson for submission in todo}):
-                    require_unchanged(course, lesson)
-                task = progress.add_task("Grading", total=len(todo))
-                mark(course, db, marker(), todo, partial(progress.advance, task))
-        summary.marked = len(todo)
+            register.save(db)
+            summary.marked = _mark(course, db, marker, progress)
         summary.attention += [f"{student} is not on the roster" for student in unlisted]
         extensions = Deadlines(course.settings, register.identities.values()).unmatched
         summary.attention += [f"[extensions] in course.toml: {each}" for each in extensions]
@@ -75,6 +73,18 @@ def _collect(course: Course, register: Register, intake: Intake, progress: Progr
         for fate in fates:
             add(astuple(fate))
     return fates
+
+
+def _mark(
+    course: Course, db: gradebook.Gradebook, marker: Callable[[], Marker], progress: Progress
+) -> int:
+    if todo := outdated(course, db):
+        started = marker()
+        for lesson in sorted({submission.lesson for submission in todo}):
+            require_unchanged(course, lesson)
+        task = progress.add_task("Grading", total=len(todo))
+        mark(course, db, started, todo, partial(progress.advance, task))
+    return len(todo)
 
 
 def _publish(course: Course, summary: Summary, students: int, progress: Progress) -> None:

@@ -23,11 +23,6 @@ def pinned(course: Course, lesson: str, name: str) -> Path:
 def pin(course: Course, plan: Plan) -> None:
     """Takes a lesson from this installation into the course."""
     lesson, seed = plan.lesson, course.settings.seed
-    if not (SOLUTIONS / f"{lesson}.ipynb").is_file():
-        raise CourseError(
-            "This installation came from a students' hand-out, which cannot make a course. "
-            "To check your own work, use `cs229 progress`."
-        )
     if plan.contract != course.settings.contract:
         raise _upgraded(course, f"{lesson} is now at contract version {plan.contract}")
     for step, folder in (("source", SOLUTIONS), ("release", NOTEBOOKS)):

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from autograder.classroom.course import gradebook
 from autograder.classroom.course.apply import apply_settings
+from autograder.classroom.course.collecting import require_collected
 from autograder.classroom.course.feedback import feedback_page
 from autograder.classroom.course.folder import Course, locked, replacing
 from autograder.classroom.course.results import StudentResult
@@ -48,6 +49,7 @@ def publish(course: Course) -> Iterator[StudentResult]:
 def up_to_date(root: Path) -> Iterator[Course]:
     """Opens a course whose tables and feedback hold every mark made so far, and keeps it so."""
     with locked(root) as course:
+        require_collected(course)
         apply_settings(course)
         notes = {each.notes for result in publish(course) for each in result.lessons.values()}
         if (REGRADE_DUE,) in notes:

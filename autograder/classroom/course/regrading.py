@@ -3,43 +3,15 @@
 import json
 import time
 from collections.abc import Callable, Iterator
-from datetime import UTC, datetime
-from pathlib import Path
 
 from autograder.classroom.course.autograded import autograded_notebook
-from autograder.classroom.course.folder import Course, digest
+from autograder.classroom.course.folder import Course
 from autograder.classroom.course.gradebook import Gradebook, transaction
 from autograder.classroom.course.marks import Submission, save_result
 from autograder.classroom.course.pins import edition
-from autograder.classroom.course.records import Receipt
-from autograder.classroom.course.students import Register
-from autograder.classroom.intake import Identity
 from autograder.classroom.marking import Fault, Job, Marked, Marker, Unreadable, read_notebook
 
 SAVE_EVERY = 1.0  # seconds: all the work that a killed run can lose
-
-
-def adopt_collected(course: Course, register: Register) -> None:
-    """Records notebooks that reached submitted/ in another way, such as `nbgrader collect`."""
-    for lesson in course.lessons:
-        for path in sorted(course.root.glob(f"submitted/*/{lesson}/{lesson}.ipynb")):
-            student, found = path.parts[-3], digest(path.read_bytes())
-            held = register.receipts[student].get(lesson)
-            if not held or held.digest != found:
-                register.receipts[student][lesson] = Receipt(found, str(path), _collected_at(path))
-            if student not in register.identities:
-                register.add(Identity(student, student))
-
-
-def _collected_at(notebook: Path) -> datetime | None:
-    if not (stamp := notebook.with_name("timestamp.txt")).exists():
-        return None
-    from nbgrader.utils import parse_utc
-
-    try:
-        return parse_utc(stamp.read_text("utf-8").strip()).replace(tzinfo=UTC)
-    except ValueError:
-        return None
 
 
 def outdated(course: Course, db: Gradebook) -> list[Submission]:

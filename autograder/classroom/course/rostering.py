@@ -24,6 +24,10 @@ def apply_roster(course: Course, register: Register, given: Path | None) -> list
     absent = roster.absent(alias for student in present for alias in register.aliases(student))
     names = Counter(identity.name for identity in absent)
     register.forget_idle({register.enrol(each, (), names[each.name] > 1) for each in absent})
+    for student in present:
+        people = roster.matcher.candidates(identity := register.identities[student])
+        if identity.lms == "canvas" and len(people) == 1:  # its files say doejane for Doe, Jane
+            register.add(replace(identity, name=people[0].name))
     if not given:
         return []
     course.write(kept, given.read_bytes())

@@ -6,6 +6,7 @@ Points come from nbgrader's own rows, so formgrader's marks and `nbgrader autogr
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import UTC, datetime
+from pathlib import PurePath
 
 import msgspec
 
@@ -33,7 +34,7 @@ def read_results(course: Course) -> Iterator[StudentResult]:
                 student,
                 register.identities[student],
                 lessons,
-                tuple(f"{file.origin}: {file.cause}" for file in unread),
+                tuple(f"{PurePath(file.origin).name}: {file.cause}" for file in unread),
                 course.feedback(student) if handed_in else None,
                 label,
             )

@@ -5,9 +5,9 @@ from collections.abc import Collection
 from dataclasses import replace
 from itertools import count
 
-import msgspec
+from msgspec.json import decode, encode
 
-from autograder.classroom.course.gradebook import Gradebook
+from autograder.classroom.course.gradebook import Gradebook, transaction
 from autograder.classroom.course.records import Receipt, Unread
 from autograder.classroom.intake import Identity
 
@@ -22,20 +22,21 @@ class Register:
         self._ids: dict[tuple[str | None, str], str] = {}
         self._folded: set[str] = set()
         self._in_moodle: defaultdict[str, list[str]] = defaultdict(list)
-        self._ours: set[str] = set()  # the rest came through nbgrader's own commands
+        self._ours: set[str] = set()  # the rest came through nbgrader, and have only an id
         self._removed: set[str] = set()
-        rows = db.execute("SELECT student, lesson, receipt FROM cs229_submission")
-        for student, lesson, receipt in rows.fetchall():
-            self.receipts[student][lesson] = msgspec.json.decode(receipt, type=Receipt)
         rows = db.execute(
-            """SELECT id, identity, unreadable FROM student LEFT JOIN cs229_student USING (id)
-            ORDER BY lower(id), id"""
+            "SELECT student, lesson, receipt FROM cs229_submission JOIN student ON id = student"
+        )
+        for student, lesson, receipt in rows.fetchall():
+            self.receipts[student][lesson] = decode(receipt, type=Receipt)
+        rows = db.execute(
+            """SELECT id, ifnull(identity, 'null'), ifnull(unreadable, '[]')
+            FROM student LEFT JOIN cs229_student USING (id) ORDER BY lower(id), id"""
         )
         for student, stored, unreadable in rows.fetchall():
-            if stored:
+            self.unreadable[student] = decode(unreadable, type=tuple[Unread, ...])
+            if known := decode(stored, type=Identity | None):
                 self._ours.add(student)
-                self.unreadable[student] = msgspec.json.decode(unreadable, type=tuple[Unread, ...])
-            known = msgspec.json.decode(stored, type=Identity) if stored else None
             self.add(known or Identity(student, student))
         rows = db.execute("SELECT student_id FROM submitted_assignment")
         self._in_nbgrader = {student for [student] in rows}
@@ -62,6 +63,9 @@ class Register:
             earlier = self._in_moodle[identity.name]
             if len(earlier) == 1 and self.receipts[earlier[0]].keys().isdisjoint(lessons):
                 student = earlier[0]
+        if not student and identity.id in self.identities and identity.id not in self._ours:
+            student = identity.id
+            self.add(identity)
         if not student:
             # Windows and macOS would keep two ids that differ only by case in one folder.
             ids = (f"{identity.id}-{n}" if n > 1 else identity.id for n in count(1))
@@ -88,14 +92,29 @@ class Register:
         }
 
     def save(self, db: Gradebook) -> None:
-        encode = msgspec.json.encode
+        with transaction(db):
+            self._save_students(db)
+            self._save_receipts(db)
+
+    def _save_students(self, db: Gradebook) -> None:
         db.executemany("INSERT OR IGNORE INTO student (id) VALUES (?)", zip(self.identities))
         db.executemany(
             "REPLACE INTO cs229_student VALUES (?, ?, ?)",
-            ((s, encode(self.identities[s]), encode(self.unreadable[s])) for s in self._ours),
+            (
+                (
+                    each,
+                    encode(identity if each in self._ours else None),
+                    encode(self.unreadable[each]),
+                )
+                for each, identity in self.identities.items()
+            ),
         )
-        for table in ("student", "cs229_student"):
-            db.executemany(f"DELETE FROM {table} WHERE id = ?", zip(self._removed))
+        db.executemany("DELETE FROM student WHERE id = ?", zip(self._removed))
+        # Also for those who went by `nbgrader db student remove`.
+        db.execute("DELETE FROM cs229_student WHERE id NOT IN (SELECT id FROM student)")
+        db.execute("DELETE FROM cs229_submission WHERE student NOT IN (SELECT id FROM student)")
+
+    def _save_receipts(self, db: Gradebook) -> None:
         db.executemany(
             """INSERT INTO cs229_submission (student, lesson, digest, receipt) VALUES (?, ?, ?, ?)
             ON CONFLICT (student, lesson) DO UPDATE SET receipt = excluded.receipt,

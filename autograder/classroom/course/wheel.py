@@ -11,12 +11,22 @@ from pathlib import Path
 
 import cs229lib
 from autograder.classroom.course.folder import digest
-from autograder.locations import NOTEBOOKS, PACKAGE, QUESTIONS, SOLUTIONS
+from autograder.locations import NOTEBOOKS, PACKAGE, SOLUTIONS
 
 DISTRIBUTION = "cs229-course"
-_FOR_INSTRUCTORS = {"jupytext", "nbgrader", "py-landlock", "pyseccomp", "tomlkit"}
+_FOR_INSTRUCTORS = {
+    *("charset-normalizer", "filelock", "jinja2", "jupytext", "nbgrader", "py-landlock"),
+    *("pyseccomp", "python-dateutil", "tomlkit"),
+}
 _FOR_JUPYTERLAB = {"jupyterlab"}
-_HELD_BACK_BY_COLAB = {"ipython", "ipywidgets"}  # upgrading these there breaks the session
+_HELD_BACK_BY_COLAB = {"ipython", "ipywidgets", "psutil"}  # it runs on its own old versions
+
+# The sample class, for one, holds answers.
+_INSTRUCTORS_FILES = re.compile(
+    r"autograder/(authoring/|classroom/(?!__init__|marking/|sandbox/)"
+    r"|commands/(?!__init__|lab\.|progress\.))"
+)
+_KEYS = re.compile(r"autograder/questions/.*\.toml")
 
 
 def whole_wheel() -> tuple[str, bytes]:
@@ -29,8 +39,11 @@ def whole_wheel() -> tuple[str, bytes]:
 
 def student_wheel(notebooks: Mapping[str, bytes], keys: bool) -> tuple[str, bytes]:
     """A wheel whose lessons are `notebooks`, with no solutions and only what a learner needs."""
-    hidden = re.compile(rf"autograder/{QUESTIONS.name}/.*\.toml")
-    files = {name: data for name, data in _code().items() if keys or not hidden.fullmatch(name)}
+    files = {
+        name: data
+        for name, data in _code().items()
+        if not _INSTRUCTORS_FILES.match(name) and (keys or not _KEYS.match(name))
+    }
     files |= {f"autograder/notebooks/{lesson}.ipynb": data for lesson, data in notebooks.items()}
     requirements = []
     for line in distribution(DISTRIBUTION).requires or []:
