@@ -41,7 +41,8 @@ def standardize(features: Array) -> tuple[Array, Array, Array]:
 def gradient_descent(X: Array, y: Array, theta0: Array, alpha: float, n_iters: int) -> Array:
     """Take n_iters steps θ := θ − α ∇J(θ) from theta0, and return every θ on the way.
 
-    X: (m, n+1), y: (m,), theta0: (n+1,). Result: the path, (n_iters + 1, n+1); row 0 is theta0.
+    Take every step, with no early stop. X: (m, n+1), y: (m,), theta0: (n+1,), floats.
+    Result: the path, (n_iters + 1, n+1). Row 0 is theta0, and row t is θ after t steps.
     """
     path = [theta0]
     for _ in range(n_iters):
@@ -61,7 +62,8 @@ def unscale_theta(theta: Array, mean: Array, std: Array) -> Array:
 def max_stable_learning_rate(X: Array) -> float:
     """Return the α below which gradient descent on J converges, and above which it diverges.
 
-    X: (m, n+1). J is the summed cost. Result: one number.
+    Return the limit itself, with no safety margin. J is the summed cost, ½ Σᵢ (θᵀxⁱ − yⁱ)².
+    X: (m, n+1), its column of ones already there. Result: one number.
     """
     return 2 / np.linalg.eigvalsh(X.T @ X).max()
 
@@ -71,6 +73,7 @@ def best_learning_rate(X: Array, y: Array, alphas: Sequence[float], n_iters: int
 
     A run that diverges (its J may be inf or nan) never wins, and at least one run converges.
     Where runs tie, the first wins. X: (m, n+1), y: (m,), alphas: a list in any order.
+    Result: one number, the α itself.
     """
     start = np.zeros(X.shape[1])
     with np.errstate(over="ignore", invalid="ignore"):

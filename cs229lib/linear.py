@@ -31,7 +31,10 @@ def cost(theta: Array, X: Array, y: Array) -> float:
 
 
 def best_constant(y: Array) -> float:
-    """Return the number θ₀ that minimises ½ Σᵢ (θ₀ − yⁱ)², for y of shape (m,)."""
+    """Return the θ₀ that minimises ½ Σᵢ (θ₀ − yⁱ)², in closed form.
+
+    y: (m,). Result: one number.
+    """
     return np.sum(y) / len(y)
 
 
