@@ -10,7 +10,8 @@ def cost_matrix_form(theta: Array, X: Array, y: Array) -> float:
 
     theta: (n+1,), X: (m, n+1), y: (m,). Result: one number.
     """
-    return 0.5 * (X @ theta - y) @ (X @ theta - y)
+    errors = X @ theta - y
+    return 0.5 * errors @ errors
 
 
 def cost_terms(theta: Array, X: Array, y: Array) -> tuple[float, float, float]:
@@ -25,7 +26,7 @@ def cost_terms(theta: Array, X: Array, y: Array) -> tuple[float, float, float]:
 def cost_term_gradients(theta: Array, X: Array, y: Array) -> tuple[Array, Array]:
     """Line 3: return the gradients in θ of the (quadratic, linear) terms of J(θ).
 
-    Each carries its own sign, so the two add up to ∇J(θ).
+    The terms are those of line 2, signs and factors included, so the two add up to ∇J(θ).
     theta: (n+1,), X: (m, n+1), y: (m,). Result: two arrays, each (n+1,).
     """
     return X.T @ X @ theta, -X.T @ y
@@ -49,7 +50,7 @@ def normal_equations(X: Array, y: Array) -> Array:
 
 
 def min_norm_solution(X: Array, y: Array) -> Array:
-    """Return the shortest of all the θ that minimise J.
+    """Return the shortest of all the θ that minimise J: the one with the least θᵀθ, θ₀ included.
 
     X: (m, n+1), of any rank, perhaps with fewer rows than columns; y: (m,). Result: (n+1,).
     """
@@ -59,9 +60,10 @@ def min_norm_solution(X: Array, y: Array) -> Array:
 def redundant_columns(X: Array) -> list[int]:
     """Return the ascending indices of the columns that add nothing to the columns before them.
 
-    Column j is redundant when it does not raise `np.linalg.matrix_rank` of columns 0 … j−1.
-    A column of zeros is redundant, even as column 0. X: (m, k). Result: a list, perhaps empty.
+    Column j is redundant when columns 0 … j have the same `np.linalg.matrix_rank` as columns
+    0 … j−1. Before column 0 the rank is 0, so a column of zeros is redundant even there.
+    X: (m, k), any matrix, tall or wide. Result: a list of ints, perhaps empty.
     """
     columns = range(X.shape[1])
     ranks = [0] + [np.linalg.matrix_rank(X[:, : j + 1]) for j in columns]
-    return [j for j in columns if ranks[j + 1] <= ranks[j]]
+    return [j for j in columns if ranks[j + 1] == ranks[j]]

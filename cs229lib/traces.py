@@ -8,7 +8,7 @@ from cs229lib.types import Array
 
 
 def trace_of_product(A: Array, B: Array) -> float:
-    """Return tr AB = Σᵢ Σⱼ Aᵢⱼ Bⱼᵢ, one number, for A: (p, q) and B: (q, p)."""
+    """Return tr AB, the trace of the matrix product. A: (p, q), B: (q, p). Result: one number."""
     return np.sum(A * B.T)
 
 
@@ -16,7 +16,7 @@ def matrix_gradient(f: Callable[[Array], float], A: Array, eps: float = 1e-5) ->
     """Estimate ∇_A f by central differences: entry (i, j) is (f(A + εE) − f(A − εE)) / (2ε).
 
     E is 1 at (i, j) and 0 elsewhere. f takes a matrix shaped like A and returns one number.
-    A: (p, q), floats. Result: (p, q).
+    A: (p, q), floats; leave it as it is. ε is `eps`. Result: (p, q).
     """
     slopes = np.zeros(A.shape)
     for entry in np.ndindex(A.shape):
