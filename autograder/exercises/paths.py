@@ -19,6 +19,11 @@ def walk(step: Function, start: Any, n_iters: int) -> Array:
     return np.array(path)
 
 
+def whole_or_last(*functions: Function) -> list[Function]:
+    """Each wrong path, and its end alone: whoever has the step wrong may have that wrong too."""
+    return [*functions, *(lambda *arguments, f=f: f(*arguments)[-1] for f in functions)]
+
+
 def path_mistakes(loop: Loop, start: str = "theta0") -> list[Mistake]:
     """Right steps, wrongly kept. `start` is the name of the argument that the path starts at."""
 
@@ -87,6 +92,13 @@ def path_mistakes(loop: Loop, start: str = "theta0") -> list[Mistake]:
             "list holds the same array many times. Make a new array at each step.",
             walked(same_array),
             walked(same_array_after_start),
+            walked(lambda step, first, n: same_array(step, first, n)[1:]),
+        ),
+        Mistake(
+            "start_overwritten",
+            f"The first value of your path is the last one again. You stored `{start}` itself, and "
+            "then changed it in place with `+=` or `-=`. Make a new array at each step.",
+            kept(lambda path: np.array([path[-1], *path[1:]])),
         ),
         Mistake(
             "never_moves_on",

@@ -162,7 +162,7 @@ def fit_by_hand(logistic_log_likelihood: Function = logistic_log_likelihood) -> 
     left, right = frame.axes
     on_two_levels(left, X[:, 1], y, NAMES)
     left.set(xlabel=RADIUS, ylabel="y, and h(x)", xlim=(7, 29), title="The curve")
-    right.set(xlabel=RADIUS, ylabel="log P(its true label)", xlim=(7, 29), ylim=(-8, 0.4))
+    right.set(xlabel=RADIUS, ylabel="log P(its true label)", xlim=(7, 29), ylim=(-10, 0.4))
     right.set_title("What each tumour adds to ℓ")
     right.axhline(0, color=GUIDE, linewidth=0.8)
     grid = _across(left)

@@ -227,8 +227,11 @@ def overshoot(backtracking_step: Function = backtracking_step) -> Frame:
 def dimension() -> Frame:
     """Count the multiplications in a whole fit, as the number of parameters grows."""
 
-    def newton(d: Array) -> Array:
-        return 10 * (10 * d * d**2 + d**3 / 3 + 2 * 10 * d * d)
+    def one_gradient(size: Array) -> Array:
+        return 2 * (10 * size) * size
+
+    def newton(size: Array) -> Array:
+        return 10 * (one_gradient(size) + (10 * size) * size**2 + size**3 / 3)
 
     frame = Frame(
         "Multiplications in a whole fit against the number of parameters, on log scales. Newton's "
@@ -237,13 +240,13 @@ def dimension() -> Frame:
     (ax,) = frame.axes
     sizes = np.geomspace(2, 1e6, 100)
     ax.loglog(sizes, newton(sizes), color=MODEL, label="Newton's method, 10 steps")
-    ax.set(xlabel="parameters d, with m = 10d examples", ylabel="multiplications in the fit")
+    ax.set(xlabel="parameters N, with m = 10N examples", ylabel="multiplications in the fit")
     ax.set(xlim=(2, 1e6), ylim=(1e2, 1e21))
 
     def draw(size: float, steps: float) -> str:
         d = np.array(float(round(size)))
-        ascent = steps * 2 * 10 * d * d
-        ax.plot(sizes, steps * 2 * 10 * sizes**2, "--", color=OTHER, label="gradient ascent")
+        ascent = steps * one_gradient(d)
+        ax.plot(sizes, steps * one_gradient(sizes), "--", color=OTHER, label="gradient ascent")
         ax.axvline(float(d), color=GUIDE, linewidth=1)
         drawing.dots(ax, d, newton(d), MODEL, markersize=9)
         drawing.dots(ax, d, ascent, OTHER, markersize=9)
@@ -256,7 +259,7 @@ def dimension() -> Frame:
 
     return frame.live(
         draw,
-        size=log_slider("parameters d", 2, 1e6, start=10),
+        size=log_slider("parameters N", 2, 1e6, start=10),
         steps=log_slider("steps of ascent", 100, 1e5, start=1000),
     )
 
@@ -299,7 +302,7 @@ def held_out() -> Frame:
     X_all, y = _thirty_features()
     frame = Frame(
         "Predicted probabilities for held-out tumours, in a row for each true class. With 2 "
-        "features they spread from 0 to 1. With 30 they pile up at the ends, some at the wrong one.",
+        "features they spread from 0 to 1. With 30 they pile up at the ends, right or wrong.",
         panels=2,
         height=330,
     )

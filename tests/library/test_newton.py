@@ -54,6 +54,7 @@ def test_the_order_of_an_exact_law(power):
     assert lib.convergence_order(np.array(errors)) == pytest.approx(power)
 
 
+@pytest.mark.filterwarnings("ignore::RuntimeWarning:statsmodels")
 def test_backtracking_rescues_a_start_from_which_full_steps_diverge():
     temperature, y = load_orings()
     X, theta = lib.add_intercept(temperature), np.array([0, 0.05])

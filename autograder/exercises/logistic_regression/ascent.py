@@ -13,7 +13,7 @@ from autograder.exercises.logistic_regression.draws import (
     classification,
     in_millions,
 )
-from autograder.exercises.paths import path_mistakes, walk
+from autograder.exercises.paths import path_mistakes, walk, whole_or_last
 from cs229lib.types import Array
 
 slope = cs229lib.logistic_gradient
@@ -61,6 +61,7 @@ WRONG_GRADIENTS = [
         "Each of your terms has an extra factor h(1 − h). The chain rule does bring in g′, but "
         "the derivative of the logarithm cancels it.",
         of_h(lambda h, X, y: X.T @ ((y - h) * h * (1 - h))),
+        of_h(lambda h, X, y: X.T @ ((h - y) * h * (1 - h))),
     ),
 ]
 
@@ -112,6 +113,38 @@ logistic_gradient = Exercise(
             "other_class",
             "You have 1 − h, the probability that y is 0, where h belongs.",
             of_h(lambda h, X, y: X.T @ (y - (1 - h))),
+        ),
+        Mistake(
+            "not_the_probability",
+            "You compare y with something other than h: the sigmoid's slope, or the sigmoid "
+            "applied twice. Apply it once, to θᵀx.",
+            of_h(lambda h, X, y: X.T @ (y - h * (1 - h))),
+            of_h(lambda h, X, y: X.T @ (y - cs229lib.sigmoid(h))),
+        ),
+        Mistake(
+            "errors_along_columns",
+            "`*` lines your m errors up with the columns of X, not with its rows. Each error "
+            "belongs to one row: a matrix product pairs them, and adds them up too.",
+            of_h(lambda h, X, y: X * (y - h)),
+            of_h(lambda h, X, y: np.sum(X * (y - h), axis=0)),
+        ),
+        Mistake(
+            "column_against_row",
+            "You subtract every probability from every label. That happens when one has shape (m, "
+            "1) and the other (m,).",
+            of_h(lambda h, X, y: X.T @ (y[:, None] - h)),
+            of_h(lambda h, X, y: X.T @ (y - h[:, None])),
+        ),
+        Mistake(
+            "summed_too_early",
+            "You add the errors up before you multiply by the features. Each error goes with its "
+            "own example's x.",
+            of_h(lambda h, X, y: np.sum(y - h) * X.sum(axis=0)),
+        ),
+        Mistake(
+            "takes_a_step",
+            "You add the gradient to θ. Return the gradient alone.",
+            lambda theta, X, y: theta + slope(theta, X, y),
         ),
         Mistake(
             "features_missing",
@@ -193,9 +226,12 @@ gradient_ascent = Exercise(
             "descends",
             "Your steps go downhill, so ℓ falls. A cost is minimised, but ℓ is maximised: step "
             "along ∇ℓ, not against it.",
-            following(lambda theta, X, y: -slope(theta, X, y)),
+            *whole_or_last(following(lambda theta, X, y: -slope(theta, X, y))),
         ),
-        *(Mistake(m.name, m.message, *map(following, m.functions)) for m in WRONG_GRADIENTS),
+        *(
+            Mistake(m.name, m.message, *whole_or_last(*map(following, m.functions)))
+            for m in WRONG_GRADIENTS
+        ),
         Mistake(
             "stale_gradient",
             "Every step uses the gradient at `theta0`. Find it afresh at each new θ.",
@@ -221,6 +257,11 @@ gradient_ascent = Exercise(
                 stepping(lambda theta, X, y, alpha, rate=rate: theta + rate * slope(theta, X, y))
                 for rate in (1, 0.1, 0.01, 0.001)
             ),
+        ),
+        Mistake(
+            "steps_by_likelihood",
+            "You step by ℓ itself, which is one number. The direction comes from its gradient.",
+            following(cs229lib.logistic_log_likelihood),
         ),
         Mistake(
             "replaces_theta",

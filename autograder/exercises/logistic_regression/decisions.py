@@ -104,6 +104,12 @@ classify = Exercise(
             deciding(lambda p, z, threshold: np.where(p >= threshold, p, 0)),
         ),
         Mistake(
+            "all_zero",
+            "Every label of yours is 0. Are the probabilities cut down to whole numbers before "
+            "they are compared?",
+            deciding(lambda p, z, threshold: 0 * p),
+        ),
+        Mistake(
             "selects_rows",
             "You return only the examples that reach the threshold. Every row needs a label.",
             deciding(lambda p, z, threshold: p[p >= threshold]),
@@ -187,6 +193,7 @@ decision_boundary = Exercise(
             solved(lambda a, b, c, x: -(a + b * x)),
             solved(lambda a, b, c, x: a + b * x),
             solved(lambda a, b, c, x: -(a + b * x) * c),
+            solved(lambda a, b, c, x: -a - b * x - c),
         ),
         Mistake(
             "parameters_mixed_up",
@@ -195,6 +202,11 @@ decision_boundary = Exercise(
             solved(lambda a, b, c, x: -(a + c * x) / b),
             solved(lambda a, b, c, x: -(c + a * x) / b),
             solved(lambda a, b, c, x: -(b + a * x) / c),
+        ),
+        Mistake(
+            "x1_times_both",
+            "x₁ multiplies θ₀ as well as θ₁ in your formula. The intercept stands alone.",
+            solved(lambda a, b, c, x: -(a + b) * x / c),
         ),
         Mistake(
             "intercept_missing",

@@ -165,6 +165,26 @@ logistic_log_likelihood = Exercise(
             of_h(lambda h, y: np.exp(terms(h, y)).sum()),
         ),
         Mistake(
+            "product_of_logs",
+            "You multiply the logs. The log of a product is the sum of the logs.",
+            of_h(lambda h, y: terms(h, y).prod()),
+        ),
+        Mistake(
+            "sum_misplaced",
+            "Your sum takes in only part of the formula. Form each example's whole term, and then "
+            "add the terms up.",
+            of_z(lambda z, y: y @ z - np.logaddexp(0, z)),
+            of_z(lambda z, y: y @ z - np.logaddexp(0, z.sum())),
+            of_z(lambda z, y: y * z - np.logaddexp(0, z).sum()),
+            of_h(lambda h, y: y @ np.log(h) + (1 - y) * np.log(1 - h)),
+        ),
+        Mistake(
+            "log_twice",
+            "You take a log of `np.logaddexp`, which has taken the log already.",
+            of_z(lambda z, y: np.sum(y * z - np.log(np.logaddexp(0, z)))),
+            of_z(lambda z, y: -np.log(np.logaddexp(0, (1 - 2 * y) * z)).sum()),
+        ),
+        Mistake(
             "wrong_base",
             "Your logarithm is to base 10 or 2. Here log is the natural one, `np.log`.",
             lambda theta, X, y: ell(theta, X, y) / np.log(10),

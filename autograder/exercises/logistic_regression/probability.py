@@ -101,6 +101,16 @@ sigmoid = Exercise(
             lambda z: np.tanh(z / 2),
         ),
         Mistake(
+            "too_steep",
+            "Your curve is twice as steep as it should be: it is g(2z).",
+            lambda z: g(2 * z),
+        ),
+        Mistake(
+            "sign_of_z_lost",
+            "You give z and −z the same value. For negative z, g is below ½.",
+            lambda z: g(np.abs(z)),
+        ),
+        Mistake(
             "hard_step",
             "You return only 0s and 1s. g rises smoothly through every value between.",
             lambda z: z >= 0,
@@ -126,10 +136,10 @@ sigmoid_derivative = Exercise(
     derivation=True,
     cases=[
         *elementwise_cases(SLOPE_OVERFLOWS),
-        Case("many values", lambda rng: (rng.uniform(-1, 4, 400).round(3),)),
+        # Finite differences are good to ten digits on so smooth a curve, but not in 32 bits.
+        Case("32-bit floats", lambda rng: (np.float32(rng.permutation(25)[:12] / 8 - 1.5),)),
     ],
-    # Finite differences are good to ten digits on so smooth a curve.
-    rtol=1e-13,
+    rtol=2e-5,
     hints=(
         "Write g(z) as (1 + e^(−z))⁻¹ and use the chain rule. Two minus signs appear.",
         "You should have a fraction with (1 + e^(−z))² below. Split it into a product of two "
@@ -155,6 +165,31 @@ sigmoid_derivative = Exercise(
             lambda z: z * (1 - z),
             lambda z: g(z) * (1 - z),
             lambda z: z * g(-z),
+        ),
+        Mistake(
+            "matrix_product",
+            "You add the entries' slopes together: `@` is a dot product. Multiply entry by entry.",
+            lambda z: g(z) @ g(-z),
+            lambda z: np.dot(g(z), g(-z)),
+        ),
+        Mistake(
+            "quotient",
+            "Your slope is a bare exponential, as comes of dividing g and 1 − g by one another. A "
+            "slope of g must die away on both sides.",
+            lambda z: np.exp(z),
+            lambda z: np.exp(-z),
+        ),
+        Mistake(
+            "power_rule_on_exponential",
+            "You bring z down from the exponent. The derivative of e^(−z) is −e^(−z), with no "
+            "factor z.",
+            lambda z: z * g(z) * g(-z),
+            lambda z: -z * g(z) * g(-z),
+        ),
+        Mistake(
+            "missing_brackets",
+            "The denominator needs brackets: Python takes powers and divides before it adds.",
+            lambda z: np.exp(-z) + np.exp(-z) ** 2,
         ),
         Mistake(
             "one_minus_inside",
@@ -209,9 +244,9 @@ sigmoid_derivative = Exercise(
             *(
                 slope_by_difference(curve, 10.0**-k, back)
                 for curve in (plain, g)
-                for k, back in [(3, 1), (4, 1), (6, 1), (7, 1), (8, 1), (5, 0), (6, 0), (8, 0)]
+                for k in range(4, 9)
+                for back in (1, 0)
             ),
-            slope_by_difference(plain, 1e-5, 1),
         ),
         Mistake(
             "overflow",
@@ -248,6 +283,16 @@ predict_proba = Exercise(
             "You apply the sigmoid to each θⱼxⱼ. Those must be added up first, and `*` does not.",
             lambda theta, X: g(X * theta),
             lambda theta, X: g(X * theta).sum(axis=1),
+        ),
+        Mistake(
+            "one_sum",
+            "You add the scores of all the examples together. Each row has a score of its own.",
+            lambda theta, X: g(np.sum(X * theta)),
+        ),
+        Mistake(
+            "odds",
+            "These are the odds e^z, which can pass 1. The sigmoid gives the probability.",
+            lambda theta, X: np.exp(X @ theta),
         ),
         Mistake(
             "sigmoid_too_early",

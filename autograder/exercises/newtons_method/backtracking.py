@@ -114,15 +114,22 @@ backtracking_step = Exercise(
             trying(HALVES[:2]),
         ),
         Mistake(
+            "too_few_tries",
+            "You stop after a few halvings, even if ℓ is still lower than at θ. There is no fixed "
+            "limit.",
+            *(trying(HALVES[:tries]) for tries in (3, 4, 5)),
+        ),
+        Mistake(
             "skips_full_step",
             "Your first try is t = ½. Try the full step first.",
             trying(HALVES[1:]),
         ),
         Mistake(
             "halved_again",
-            "Your step is half as long as it should be. Is t halved once more after the test "
-            "has passed?",
+            "Your step comes out half as long as it should be. Is t halved once more after "
+            "the test has passed?",
             stepping(lambda t, *_: t / 2),
+            stepping(lambda t, *_: t / 2 if t < 1 else 1),
         ),
         Mistake(
             "last_rejected",
@@ -135,6 +142,7 @@ backtracking_step = Exercise(
             "You shorten the step by another rule. The lengths to try are 1, ½, ¼, ⅛, …",
             *(trying(ratio ** np.arange(90)) for ratio in (0.1, 0.25, 0.8, 0.9)),
             trying(1 / np.arange(1, 100)),
+            trying(np.linspace(1, 0, 11)),
         ),
         Mistake(
             "best_length",

@@ -54,6 +54,7 @@ convergence_order = Exercise(
             "first_three",
             "You use the first three errors. The order shows only near the end: use the last.",
             lambda errors: order(errors[:3]),
+            lambda errors: 1 / order(errors[:3]),
         ),
         Mistake(
             "last_left_out",
@@ -89,6 +90,16 @@ convergence_order = Exercise(
             of_last_three(lambda a, b, c: log(c) / log(b)),
             of_last_three(lambda a, b, c: (log(c) / log(b)) / (log(b) / log(a))),
             of_last_three(lambda a, b, c: log(c) / log(b) / log(b) / log(a)),
+        ),
+        Mistake(
+            "differences",
+            "You subtract the errors. The order compares their ratios.",
+            of_last_three(lambda a, b, c: log(b - c) / log(a - b)),
+        ),
+        Mistake(
+            "missing_brackets",
+            "Each difference of logs needs its own brackets: Python divides before it subtracts.",
+            of_last_three(lambda a, b, c: log(c) - 1 - log(a)),
         ),
         Mistake(
             "wrong_pair",

@@ -140,6 +140,28 @@ logistic_hessian = Exercise(
             ),
         ),
         Mistake(
+            "examples_by_examples",
+            "Your matrix is m × m, a row for each example. The Hessian has a row for each "
+            "parameter: the weights go between Xᵀ and X.",
+            *either_sign(
+                lambda h, X: np.diag(h * (1 - h)),
+                lambda h, X: np.diag(h * (1 - h)) @ X @ X.T,
+                lambda h, X: X @ X.T * (h * (1 - h)),
+            ),
+        ),
+        Mistake(
+            "weights_as_vector",
+            "Your weights are a vector in a place that needs the diagonal matrix W, so the shapes "
+            "do not fit. Each weight must scale one example: one column of Xᵀ.",
+            lambda theta, X: X.T @ (X @ theta) @ X,
+            lambda theta, X: X.T @ (X @ theta * X),
+        ),
+        Mistake(
+            "always_zero",
+            "Your Hessian is all zeros. Are brackets missing? `h * 1 - h` is not `h * (1 - h)`.",
+            lambda theta, X: 0 * X.T @ X,
+        ),
+        Mistake(
             "one_feature_factor",
             "Each of your terms has one feature in it. A second derivative has two: xⱼ from the "
             "gradient, and xₖ from the chain rule.",

@@ -95,6 +95,21 @@ newton_root = Exercise(
             lambda f, df, x0, n_iters: walk(lambda x: x - f(x0) / df(x0), x0, n_iters),
         ),
         Mistake(
+            "steps_from_start",
+            "You subtract each step from `x0`. It is subtracted from the latest x.",
+            lambda f, df, x0, n_iters: walk(lambda x: x0 - f(x) / df(x), x0, n_iters),
+        ),
+        Mistake(
+            "functions_not_called",
+            "You divide the functions themselves. Call each at the latest x, as in `f(x)`.",
+            lambda f, df, x0, n_iters: x0 - f / df,
+        ),
+        Mistake(
+            "whole_numbers",
+            "Every x of yours has lost its decimals. Is the path an array of integers?",
+            lambda f, df, x0, n_iters: walk(lambda x: int(x - f(x) / df(x)), int(x0), n_iters),
+        ),
+        Mistake(
             "heights",
             "You return the heights f(x). The path holds the values of x.",
             lambda f, df, x0, n_iters: f(cs229lib.newton_root(f, df, x0, n_iters)),

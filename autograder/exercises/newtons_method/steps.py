@@ -8,7 +8,7 @@ import cs229lib
 from autograder.checking.exercise import Case, Exercise, Function, Mistake
 from autograder.exercises.newtons_method.draws import near_maximum
 from autograder.exercises.newtons_method.roots import EVERY_STEP
-from autograder.exercises.paths import path_mistakes, walk
+from autograder.exercises.paths import path_mistakes, walk, whole_or_last
 from cs229lib.types import Array
 
 slope, hessian = cs229lib.logistic_gradient, cs229lib.logistic_hessian
@@ -55,11 +55,11 @@ newton_step = Exercise(
     ],
     hints=(
         "You have functions for both ∇ℓ and H. Note that `logistic_hessian` takes no y.",
-        "H⁻¹∇ℓ is the vector d that solves Hd = ∇ℓ.",
-        "`np.linalg.solve(A, b)` solves Ad = b. Subtract that d from theta.",
+        "H⁻¹∇ℓ is the vector s that solves Hs = ∇ℓ.",
+        "`np.linalg.solve(A, b)` solves As = b. Subtract that s from theta.",
     ),
     explanation=(
-        "Solving Hd = ∇ℓ is quicker and more accurate than inverting H. The step is subtracted "
+        "Solving Hs = ∇ℓ is quicker and more accurate than inverting H. The step is subtracted "
         "although ℓ is maximised, because H is negative definite."
     ),
     mistakes=[
@@ -94,6 +94,15 @@ newton_step = Exercise(
             "You multiply H⁻¹ and the gradient entry by entry, which gives a matrix. `*` is not "
             "the matrix product.",
             moving(lambda H, gradient, X: np.linalg.inv(H) * gradient),
+        ),
+        Mistake(
+            "padded_hessian",
+            "You add a small number to the diagonal of H, which changes the step. H is invertible "
+            "here as it is.",
+            *(
+                moving(lambda H, gradient, X, pad=pad: solve(H + pad * np.eye(len(H)), gradient))
+                for pad in (1e-2, 1e-3, 1e-4, -1e-2, -1e-3, -1e-4)
+            ),
         ),
         Mistake(
             "brackets",
@@ -163,7 +172,10 @@ newton_logistic = Exercise(
     ),
     explanation="Each step finds the gradient and the Hessian afresh, at the latest θ.",
     mistakes=[
-        *(Mistake(m.name, m.message, *map(repeating, m.functions)) for m in WRONG_STEPS),
+        *(
+            Mistake(m.name, m.message, *whole_or_last(*map(repeating, m.functions)))
+            for m in WRONG_STEPS
+        ),
         Mistake(
             "next_theta_as_step",
             "You treat the next θ as if it were a step, and combine it with the old θ. "
