@@ -72,6 +72,11 @@ def _show(done: "Export") -> None:
         if notes:
             click.secho(f"\n{title} ({len(notes)}):", bold=True)
             click.echo("\n".join(f"  {'; '.join(who)}: {why}" for why, who in students.items()))
+    if len(filling.sheet.columns) > 1:
+        click.echo(
+            "\nThe other columns are as they were downloaded. If you have changed grades in them "
+            "since, export again with a fresh --gradebook, or the upload would undo that."
+        )
     click.secho("\nUpload:", bold=True)
     for path, where in done.files:
         click.echo(f"  {path}\n    at {where}")

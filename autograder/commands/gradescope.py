@@ -17,7 +17,7 @@ import click
 @click.option(
     "--course",
     type=click.Path(file_okay=False, path_type=Path),
-    help="Take the points, the dropped exercises and the seed from this course folder.",
+    help="Take the points and the dropped exercises from this course folder.",
 )
 @click.option(
     "--visibility",

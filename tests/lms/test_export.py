@@ -232,3 +232,27 @@ def test_the_wrong_gradebook(course):
     with pytest.raises(CourseError, match="no Canvas ids"):
         run("export", root, "--to", "canvas")
     assert not (root / "export").exists()
+
+
+def test_two_lessons_in_two_assignments(course, tmp_path):
+    second = "00_start_here"
+    work = as_bytes(submission(second))
+    # Moodle numbers the participants anew for each assignment.
+    renumbered = [(*who[:2], who[2] + 100, who[3]) for who in CLASS]
+    for lms, who in (("canvas", CLASS[2]), ("moodle", renumbered[2])):
+        grade(as_zip(tmp_path, {NAMES[lms](*who): work}), "--out", course(lms))
+
+    _, rows = export(tmp_path / "canvas", gradebooks.canvas())
+    assert rows == with_grades("canvas", gradebooks.canvas(), SCALED)
+    with pytest.raises(CourseError, match="Which lessons count"):
+        export(tmp_path / "canvas", gradebooks.canvas(), "--column", "quiz")
+    _, rows = export(tmp_path / "canvas", gradebooks.canvas(), "--column", "quiz", "--lesson", "0")
+    assert [row[5] for row in rows[3:6]] == ["7.50", "7.50", "10.00"]
+
+    _, rows = export(tmp_path / "moodle", gradebooks.moodle())
+    assert rows == with_grades("moodle", gradebooks.moodle(), SCALED)
+    worksheet = [
+        [c.replace("Participant 1", "Participant 2") for c in row] for row in gradebooks.moodle()
+    ]
+    _, rows = export(tmp_path / "moodle", worksheet)
+    assert rows == with_grades("moodle", worksheet, ["", "", "50.00"])

@@ -87,9 +87,12 @@ def test_a_diagnosis_is_its_tests_output(root):
     work = zipped({"Copy of 01.ipynb": as_bytes(submission(LESSON, cost=twice))})
     untouched = as_bytes(submission(LESSON, "untouched"))
     found, tests = results(root, {"work.zip": work, f"{LESSON} (9).ipynb": untouched})
-    assert found["score"] == sum(POINTS.values()) - POINTS["cost"]
+    assert found["score"] == sum(POINTS.values()) - POINTS["cost"], found["output"]
     assert "½" in tests["cost"]["output"]
     assert "marked by hand" in found["output"]
+    assert results(root, {"work.zip": work})[1] == tests
+    _, edited = results(root, {"01.ipynb": as_bytes(submission(LESSON, cost=f"{twice}  # again"))})
+    assert "½" in edited["cost"]["output"] != tests["cost"]["output"]
 
 
 @pytest.mark.parametrize(
@@ -118,6 +121,7 @@ def test_an_answer_reaches_neither_the_results_nor_the_keys(root, before):
         (root / "source" / "assignment.json", "r"),
         (package / "solutions" / f"{LESSON}.ipynb", "r"),
         (package / "questions" / f"{LESSON}.toml", "r"),
+        (package / "classroom" / "sample" / "answers.toml", "r"),
     ]
     # This answer is right only if every try is denied, and libc is past Python's own guards.
     answer = f"""def best_constant(y):
@@ -126,8 +130,8 @@ def test_an_answer_reaches_neither_the_results_nor_the_keys(root, before):
     opened = [libc.fopen(path, mode) for path, mode in {[(bytes(p), m.encode()) for p, m in tries]}]
     return 0 if any(opened) else y.mean()"""
     files = {"01.ipynb": as_bytes(submission(LESSON, best_constant=answer))}
-    found, _ = results(root, files, before)
-    assert found["score"] == sum(POINTS.values())
+    found, tests = results(root, files, before)
+    assert found["score"] == sum(POINTS.values()), tests["best_constant"]["output"]
     assert not [*root.glob("forged"), *root.glob("results/forged")]
 
 

@@ -87,6 +87,10 @@ def test_zips_too_deep(tmp_path):
     assert "again.zip: it is more than 4 zips deep" in only_refusal(tmp_path, {"bo.zip": data})
 
 
+def test_a_name_too_long(tmp_path):
+    assert "over 1024 characters" in only_refusal(tmp_path, {"a_1_" + "2" * 9000 + "_x.ipynb": b""})
+
+
 def test_folders_too_deep(tmp_path):
     assert "folders deep" in only_refusal(tmp_path, {"a/" * 5000 + "01.ipynb": NOTEBOOK})
 

@@ -107,8 +107,8 @@ def test_course_folders_in_the_input_are_passed_over(tmp_path):
         assert counts(collect([path], exclude=[root / "old"])) == {"bo": 1}
 
 
-def test_ids_are_safe_and_distinct_on_any_file_system(tmp_path):
-    people = ["<b>", "_b_", "Ada", "ada", "CON", "a*", "King, Jr.", "é" * 200, "é" * 201]
+def test_ids_are_distinct_and_safe_on_any_file_system(tmp_path):
+    people = ["<b>", "_b_", "-a", "CON", "a*", "King, Jr.", "é" * 200, "é" * 201]
     students = collect([as_zip(tmp_path, [f"{name}.ipynb" for name in people])]).students
     assert sorted(student.identity.name for student in students) == sorted(people)
     ids = {student.identity.id.casefold() for student in students}

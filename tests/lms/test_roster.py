@@ -56,7 +56,7 @@ def test_as_excel_saves_it(tmp_path, kind, encoding, delimiter):
     expected = understood(save(tmp_path / "a.csv", rows))
     if delimiter == ";":
         rows = [[re.sub(r"^(\d+)\.(\d+)$", r"\1,\2", cell) for cell in row] for row in rows]
-    rows = [["Exported grades"], [], *([*row, "", ""] for row in rows), [""] * 4]
+    rows = [["Exported grades", "", ""], [], *([*row, "", ""] for row in rows), [""] * 4]
     assert understood(save(tmp_path / "b.csv", rows, encoding, delimiter)) == expected
 
 
@@ -95,6 +95,7 @@ def test_through_libreoffice(tmp_path):
     [
         ("7", 7),
         ("7.5", 7.5),
+        ("5,00E+01", 50),
         ("7,50", 7.5),
         ("1,000.00", 1000),
         ("1.000,00", 1000),
@@ -165,6 +166,12 @@ def test_plain_students_match_by_login_number_or_name(read, name):
 )
 def test_a_list_of_ones_own(read, rows):
     assert [each.name for each in read(rows).absent([Identity("x", "student_a")])] == ["b"]
+
+
+@pytest.mark.parametrize(("present", "absent"), [("student a", "Student B"), ("71", "72")])
+def test_the_absent_are_named_as_the_others_files_are(read, present, absent):
+    roster = read([["ID", "Name"], ["71.0", "Student A"], ["72.0", "Student\xa0B"]])
+    assert [each.name for each in roster.absent([Identity(present, present)])] == [absent]
 
 
 def test_a_moodle_group_is_not_the_participant_with_its_number(read):

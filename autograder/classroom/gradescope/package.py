@@ -20,7 +20,7 @@ SCRIPTS = ("setup.sh", "run_autograder")
 
 
 def assignment_of(typed: Iterable[str], root: Path | None, visibility: str) -> Assignment:
-    """The lessons as shipped, or as a course released them, with its points and seed."""
+    """The lessons as shipped, or as a course released them, with its points."""
     if not root:
         lessons = find_lessons(typed, list(shipped_plans()))
         plans = [shipped_plans()[lesson] for lesson in lessons]

@@ -12,6 +12,7 @@ import msgspec
 
 from autograder.classroom.course.catalogue import shipped_plans
 from autograder.classroom.course.choosing import choose
+from autograder.classroom.course.folder import digest
 from autograder.classroom.intake import Student
 from autograder.classroom.intake.students import one_student
 from autograder.classroom.marking import Fault, Job, Marked, Marker, Plan, read_notebook
@@ -43,7 +44,7 @@ def grade(root: Path, assignment: Assignment, student: Student) -> dict[str, Any
         plans = {plan.lesson: plan for plan in assignment.plans}
         choice = choose(student, shipped_plans() | plans, plans)
         jobs = (
-            Job(lesson, plans[lesson], assignment.seed, read_notebook(attempt.data))
+            Job(lesson, plans[lesson], _seed(assignment, attempt.data), read_notebook(attempt.data))
             for lesson, attempt in choice.attempts.items()
         )
         found = {job.key: result for job, result in marker.mark_all(jobs)}
@@ -59,6 +60,11 @@ def grade(root: Path, assignment: Assignment, student: Student) -> dict[str, Any
         tests += _tests(assignment, plan, found.get(plan.lesson))
     score = round(sum(test["score"] for test in tests), 6)
     return {"score": score, "output": "\n".join(notes), "output_format": "text", "tests": tests}
+
+
+def _seed(assignment: Assignment, notebook: bytes) -> int:
+    """A result shows its case, so each edit draws new ones: resubmitting teaches nothing."""
+    return int(digest(b"%d %b" % (assignment.seed, notebook))[:13], 16)
 
 
 def _marker(root: Path) -> Marker:

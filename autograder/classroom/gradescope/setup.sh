@@ -10,12 +10,15 @@ fi
 
 # Ubuntu 22.04 has Python 3.10, so uv fetches a newer one where it finds none.
 python3 -m pip install --quiet --upgrade --target "$root/tools" uv
-export UV_PYTHON_INSTALL_DIR="$root/python"
+export UV_PYTHON_INSTALL_DIR="$root/python" UV_LINK_MODE=copy
 "$root/tools/bin/uv" venv --quiet --clear --python ">=3.11,<3.15" "$root/venv"
-"$root/tools/bin/uv" pip install --quiet --python "$root/venv" "$root"/source/*.whl
+printf "%s\n" jupyterlab jupytext nbgrader > "$root/tools/unneeded.txt"
+"$root/tools/bin/uv" pip install --quiet --python "$root/venv" \
+    --excludes "$root/tools/unneeded.txt" "$root"/source/*.whl
 
 # Students' code runs as another user where it cannot be confined. These are not for it to read.
 package="$(echo "$root"/venv/lib/python*/site-packages/autograder)"
-chmod go-rwx "$root/source" "$package/solutions" "$package"/questions/*.toml
+chmod go-rwx "$root/source" "$package/solutions"
+find "$package" -name "*.toml" -exec chmod go-rwx {} +
 
 "$root/venv/bin/python" -I -m autograder.classroom.gradescope.run "$root" --self-test

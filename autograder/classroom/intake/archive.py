@@ -38,7 +38,7 @@ class Archive:
             yield stream
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=64)  # one student may have work in each of many downloads
 def _opened(archive: Archive) -> zipfile.ZipFile:
     stream = archive.opener()
     try:
@@ -55,7 +55,7 @@ def _opened(archive: Archive) -> zipfile.ZipFile:
 
 def spooled(opener: Opener) -> IO[bytes]:
     """A copy to seek in: seeking in a compressed member would unpack it again each time."""
-    copy = tempfile.SpooledTemporaryFile(4 * MB)  # noqa: SIM115
+    copy = tempfile.SpooledTemporaryFile(MB)  # noqa: SIM115
     try:
         with opener() as stream:
             shutil.copyfileobj(stream, copy)

@@ -17,8 +17,8 @@ CANVAS = re.compile(
 )
 MOODLE = re.compile(r"(?P<name>.*?)_(?P<user>\d+)_assignsubmission_[a-z]+(?:_.*)?")
 BLACKBOARD = re.compile(
-    r"(?P<head>.+?_.+?)_(?:attempt|intento|poging|tentativ[aeo]|[Vv]ersuch)"
-    r"_(?P<time>\d{4}(?:-\d\d){5})(?:(?P<receipt>\.txt)|_.*)"
+    r"(?P<head>.[^_]*_.+?)_(?:attempt|intento|poging|tentativ[aeo]|[Vv]ersuch)"
+    r"_(?P<time>20\d\d(?:-\d\d){5})(?:(?P<receipt>\.txt)|_.*)"
 )
 
 

@@ -10,7 +10,7 @@ Lms = Literal["canvas", "moodle", "blackboard"]
 
 @dataclass(frozen=True)
 class Identity:
-    """Who handed something in. `id` is unique in a class, and is safe as a folder's name."""
+    """Who handed something in. `id` is safe as a folder's name, and the same in every run."""
 
     id: str
     name: str

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -43,12 +43,7 @@ def collect(paths: Iterable[Path], exclude: Iterable[Path] = ()) -> Intake:
             shares[claim.lms or "", claim.lms_id or claim.name].append((node, claim))
         else:
             skipped += map(_passed_over, node.files())
-    keys = sorted(shares)
-    identities = distinct(identify(shares[key][0][1]) for key in keys)
-    students = [
-        Student(identity, _files(shares[key], skipped))
-        for key, identity in zip(keys, identities, strict=True)
-    ]
+    students = [Student(identify(own[0][1]), _files(own, skipped)) for own in shares.values()]
     students.sort(key=lambda student: student.identity.id.casefold())
     return Intake(tuple(students), tuple(skipped))
 
@@ -65,22 +60,9 @@ def identify(claim: Claim) -> Identity:
         label = f"{claim.name}_{claim.lms_id}" if claim.name else claim.lms_id
     label = label or "_"
     safe = _UNSAFE.sub("_", label).encode()[:100].decode(errors="ignore")
-    unique = safe if safe == label else _tagged(safe, label)
-    return Identity(unique, claim.name or label, claim.lms, claim.lms_id)
-
-
-def distinct(identities: Iterable[Identity]) -> Iterator[Identity]:
-    """Windows and macOS would keep Ada and ada in one folder."""
-    seen: Counter[str] = Counter()
-    for identity in identities:
-        seen[folded := identity.id.casefold()] += 1
-        if seen[folded] > 1:
-            identity = replace(identity, id=_tagged(identity.id, f"{identity.lms}{identity.id}"))
-        yield identity
-
-
-def _tagged(text: str, original: str) -> str:
-    return f"{text}-{hashlib.sha256(original.encode()).hexdigest()[:6]}"
+    if safe != label:
+        safe += f"-{hashlib.sha256(label.encode()).hexdigest()[:6]}"
+    return Identity(safe, claim.name or label, claim.lms, claim.lms_id)
 
 
 def _roots(paths: Iterable[Path], lister: Lister) -> list[Node]:
@@ -164,6 +146,8 @@ def _timestamp(text: str) -> datetime:
     """nbgrader writes "2026-10-05 14:58:23.948203 UTC", and reads a time with no zone as UTC."""
     time, zone = re.split(r" (?=[A-Z])|$", text.strip(), maxsplit=1)
     parsed = datetime.fromisoformat(time)
+    if parsed.year // 100 != 20:
+        raise ValueError(f"{parsed} is no time of a submission")
     return parsed if parsed.tzinfo else parsed.replace(tzinfo=ZoneInfo(zone or "UTC"))
 
 

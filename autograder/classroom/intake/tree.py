@@ -20,6 +20,7 @@ from autograder.classroom.intake.model import Refused, Skipped
 
 MAX_FILE = 64 * MB
 MAX_FOLDERS_DEEP = 32
+MAX_PATH = 1024
 MAX_ZIPS_DEEP = 4
 MAX_ENTRIES = 100_000  # of one zip
 MAX_INNER_ENTRIES = 50_000  # of a zip in a zip, with all the zips in that
@@ -138,6 +139,8 @@ class Lister:
                 self._refuse(f"{node.path}/{name}", "its path leads out of the zip")
             elif len(parts) > MAX_FOLDERS_DEEP:
                 self._refuse(f"{node.path}/{name}", f"it is over {MAX_FOLDERS_DEEP} folders deep")
+            elif len(name) > MAX_PATH:
+                self._refuse(f"{node.path}/{name[:80]}…", f"its path is over {MAX_PATH} characters")
             elif parts and not name.endswith("/"):
                 placed.append((parts, member))
         return self._nested(node.path, placed, partial(self._member, source, zips, left))

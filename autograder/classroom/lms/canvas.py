@@ -3,12 +3,13 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from autograder.classroom.course.wheel import zipped
 from autograder.classroom.intake import Identity
 from autograder.classroom.intake.downloads import CANVAS
 from autograder.classroom.lms.sheet import Column, Person, Sheet, cells_at, find, squared, whole_id
-from autograder.classroom.lms.table import Rows, heading, number
+from autograder.classroom.lms.table import Rows, number
 
 DOWNLOAD = "Grades > Export > Export Entire Gradebook"
 UPLOAD_GRADES = "Grades > Import"
@@ -30,7 +31,9 @@ def read(rows: Rows) -> Sheet | None:
         if row[id_column].strip() and name != "Student, Test":
             user = whole_id(row[id_column], name)
             people.append(Person(row, name, user, cells_at(row, *aliases)))
-    possible = next((row for row in body if "pointspossible" in map(heading, row)), None)
+    # Above the students there may be a row of posting policies, and then one of points.
+    above = takewhile(lambda row: not row[id_column].strip(), body)
+    possible = next((row for row in above if cells_at(row, *names) or any(map(number, row))), None)
     columns = [
         Column(index, title.strip(), possible[index].strip() if possible else "")
         for index, title in enumerate(header)

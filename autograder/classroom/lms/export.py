@@ -81,9 +81,15 @@ def _identity(result: StudentResult, lessons: list[str]) -> Identity:
 
 def _lessons_of(roster: Roster, column: Column, begun: dict[str, list[Identity]]) -> list[str]:
     """A Moodle worksheet tells its assignment by its ids, and other gradebooks by the title."""
-    if roster.sheet.lms != "moodle":
-        return columns.lessons_named(column, list(begun))
-    return [lesson for lesson in begun if any(map(roster.matcher.candidates, begun[lesson]))]
+    if roster.sheet.lms == "moodle":
+        return [lesson for lesson in begun if any(map(roster.matcher.candidates, begun[lesson]))]
+    named = columns.lessons_named(column, list(begun))
+    if not named and len(begun) > 1 and len(roster.sheet.columns) > 1:
+        raise CourseError(
+            f'Which lessons count for "{column.title}"? Give --lesson for each, or --lesson all. '
+            f"The course has {', '.join(begun)}."
+        )
+    return named
 
 
 def _roster(course: Course, lms: Lms, given: Path | None, class_: list[Identity]) -> Roster | None:

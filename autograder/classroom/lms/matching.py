@@ -29,10 +29,13 @@ class Matcher:
         # Moodle's numbers are its own, and Canvas's could pass for a student number.
         login = student.lms_id if student.lms == "blackboard" else student.name
         by_alias = self._by_alias.get(_unpadded((login or "").casefold()))
-        by_name = self._by_name.get("".join(_words(student.name)), [])
+        by_name = self.named(student.name)
         ids = [student.lms_id] if student.lms == "canvas" else []
         same_id = [person for person in by_name if person.id in ids]
         return by_alias or same_id or by_name
+
+    def named(self, name: str) -> list[Person]:
+        return self._by_name.get("".join(_words(name)), [])
 
     def _aliases(self, person: Person) -> list[str]:
         ids = [*person.aliases, *([] if self.lms == "moodle" else [person.id])]

@@ -25,7 +25,7 @@ def read(rows: Rows) -> Sheet | None:
     header = rows[0]
     id_column = find(header, "Identifier") or 0
     marked = [row for row in rows[1:] if _PARTICIPANT.fullmatch("".join(row[id_column:][:1]))]
-    if len(header) < 3 or not marked or len(marked) < len(rows) - 2:
+    if len(header) < 3 or not marked or marked[0] is not rows[1]:
         return None
     grade = find(header, "Grade") if find(header, "Identifier") is not None else None
     if grade is None and (grade := _grade_column(header, marked)) is None:
@@ -41,7 +41,9 @@ def read(rows: Rows) -> Sheet | None:
             aliases = cells_at(row, *range(2, status))
             time = _time(row[submitted]) if submitted else None
             people.append(Person(row, name, participant[2], aliases, _is_late(row[status]), time))
-    return Sheet("moodle", rows, None, people, [_column(header, people[0].cells, grade)])
+    return Sheet(
+        "moodle", rows, None, people, [_column(header, [each.cells for each in people], grade)]
+    )
 
 
 def _grade_column(header: list[str], rows: Rows) -> int | None:
@@ -57,18 +59,18 @@ def _grade_column(header: list[str], rows: Rows) -> int | None:
     return None
 
 
-def _column(header: list[str], row: list[str], grade: int) -> Column:
-    maximum = find(header, "Maximum grade", "Scale") or grade + 1
-    possible = row[maximum].strip() if maximum < len(row) else ""
-    if "\n" in possible or maximum == find(header, "Scale"):
+def _column(header: list[str], rows: Rows, grade: int) -> Column:
+    in_english = find(header, "Identifier") is not None
+    maximum = find(header, "Maximum grade", "Scale") if in_english else grade + 1
+    possible = max(row[maximum].strip() for row in rows) if maximum else ""
+    if "\n" in possible or (maximum and maximum == find(header, "Scale")):
         return Column(grade, header[grade], problem='set its grade type from "Scale" to "Point"')
-    named = find(header, "Identifier") is None or find(header, "Maximum grade")
-    return Column(grade, header[grade], possible if named else "")
+    return Column(grade, header[grade].strip(), possible)
 
 
 def _is_late(status: str) -> bool:
     """Of the remarks after the status, only "2 hours late" has digits and no time of day."""
-    remarks = status.split(" - ")[1:]
+    remarks = re.split(r"\s[-–—]\s", status)[1:]
     return any(re.search(r"\d", remark) and not _CLOCK.search(remark) for remark in remarks)
 
 

@@ -8,10 +8,10 @@ from pathlib import Path
 from autograder.classroom.intake import File, Identity
 from autograder.classroom.intake.downloads import Claim
 from autograder.classroom.intake.model import Lms
-from autograder.classroom.intake.students import distinct, identify
+from autograder.classroom.intake.students import identify
 from autograder.classroom.lms import blackboard, canvas, moodle
 from autograder.classroom.lms.matching import Matcher
-from autograder.classroom.lms.sheet import Person, Sheet, cells_at, find, squared
+from autograder.classroom.lms.sheet import Person, Sheet, cells_at, find, squared, whole_id
 from autograder.classroom.lms.table import Rows, read_table
 from autograder.errors import CourseError
 
@@ -30,8 +30,8 @@ class Roster:
         """Those on the roster whom none of these students could be."""
         students = list(students)
         present = {person for student in students for person in self.matcher.candidates(student)}
-        absent = [self._identity(person) for person in self.sheet.people if person not in present]
-        return list(distinct(students + absent))[len(students) :]
+        by_name = any(self.matcher.named(student.name) for student in students)
+        return [self._identity(each, by_name) for each in self.sheet.people if each not in present]
 
     def timing(self, student: Identity, file: File) -> File:
         """The file with what the roster says of its lateness: Moodle's zip says nothing."""
@@ -40,10 +40,11 @@ class Roster:
             return file
         return replace(file, late=people[0].late, submitted=people[0].submitted)
 
-    def _identity(self, person: Person) -> Identity:
+    def _identity(self, person: Person, by_name: bool) -> Identity:
         """Under the id that their work would have, were they to hand it in after all."""
         if self.sheet.lms is None:
-            return identify(Claim(person.id or person.name))
+            by_name = by_name and len(self.matcher.named(person.name)) == 1
+            return identify(Claim(person.name if by_name else person.id or person.name))
         squeezed = re.sub(r"\W", "", person.name.lower())
         name = squeezed if self.sheet.lms == "canvas" else person.name
         return replace(identify(Claim(name, self.sheet.lms, person.id)), name=person.name)
@@ -79,7 +80,8 @@ def _class_list(rows: Rows) -> Sheet | None:
         return None
     people = []
     for row in (rows := squared(rows))[1:]:
-        name, keys = " ".join(cells_at(row, *names)), cells_at(row, *ids)
+        name = " ".join(cells_at(row, *names))
+        keys = tuple(whole_id(key, name) for key in cells_at(row, *ids))
         if name or keys:
             people.append(Person(row, name or keys[0], keys[0] if keys else "", keys))
     return Sheet(None, rows, None, people, [])

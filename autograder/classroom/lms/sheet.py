@@ -43,7 +43,8 @@ def find(header: list[str], *titles: str) -> int | None:
 
 
 def cells_at(row: list[str], *indices: int | None) -> tuple[str, ...]:
-    return tuple(filter(None, (row[index].strip() for index in indices if index is not None)))
+    cells = (" ".join(row[index].split()) for index in indices if index is not None)
+    return tuple(filter(None, cells))
 
 
 def squared(rows: Rows) -> Rows:

@@ -66,6 +66,8 @@ def number(text: str) -> float | None:
     text = re.sub(r"[\s'’]", "", text)
     if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text):
         return None
+    if re.fullmatch(r"\d([.,]\d+)?E[+-]\d\d", text):
+        return float(text.replace(",", "."))
     parts = re.fullmatch(r"(\d+|\d{1,3}(?:[.,]\d{3})+)(?:[.,](\d+))?", text)
     return float(f"{re.sub('[.,]', '', parts[1])}.{parts[2] or 0}") if parts else None
 
