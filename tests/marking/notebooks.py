@@ -1,5 +1,6 @@
 """Ways to change a submission of lesson 01, and to read what came of it."""
 
+import copy
 import time
 from functools import cache
 
@@ -55,6 +56,11 @@ def place(notebook, grade_id):
 def insert(notebook, after, *sources):
     at = place(notebook, after) + 1
     notebook["cells"][at:at] = map(code_cell, sources)
+    return notebook
+
+
+def duplicate(notebook, at):
+    notebook["cells"].insert(at, copy.deepcopy(notebook["cells"][at]))
     return notebook
 
 

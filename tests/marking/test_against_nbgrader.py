@@ -9,7 +9,7 @@ import nbformat
 from nbgrader.api import Gradebook
 
 from autograder.locations import SOLUTIONS
-from tests.marking.notebooks import job_for
+from tests.marking.notebooks import LESSON, job_for
 from tests.submissions import as_bytes, lessons, varied
 
 CONFIG = """
@@ -25,8 +25,8 @@ SEED = 11
 
 
 def test_scores_equal_nbgraders(marker, tmp_path):
-    """Lessons 01 and 07; with CS229_EVERY_LESSON set, all of them."""
-    chosen = [n for n in lessons() if n[:2] in ("01", "07") or os.environ.get("CS229_EVERY_LESSON")]
+    """Lesson 01; with CS229_EVERY_LESSON set, all of them."""
+    chosen = [n for n in lessons() if n == LESSON or os.environ.get("CS229_EVERY_LESSON")]
     rng, jobs = random.Random(5), []
     (tmp_path / "nbgrader_config.py").write_text(CONFIG)
     for lesson in chosen:

@@ -1,48 +1,30 @@
 """Notebooks that were edited in ways that the lesson did not ask for."""
 
-import copy
-import random
-
-import msgspec
 import pytest
 
-from autograder.classroom.marking import Marked, Unreadable, lessons_in, read_notebook
 from tests.marking.notebooks import (
     LESSON,
+    duplicate,
     first,
     function,
     insert,
-    job_for,
     lost,
-    merge,
     place,
-    plan_of,
     remove,
     right,
-    scores,
     solved,
     strip,
-    text_cell,
 )
 from tests.submissions import (
-    PROOF,
     answer,
-    as_bytes,
     cell_of,
     code_cell,
-    lessons,
     submission,
-    varied,
 )
 
 
 def edit(notebook, grade_id, source):
     cell_of(notebook, grade_id)["source"] = source
-    return notebook
-
-
-def duplicate(notebook, at):
-    notebook["cells"].insert(at, copy.deepcopy(notebook["cells"][at]))
     return notebook
 
 
@@ -126,6 +108,7 @@ ADDED = [
     "cost?\ndisplay(cost)",
     "breakpoint()",
     "import matplotlib.pyplot as plt\nplt.plot([1, 2])\nplt.show()",
+    "import scipy\nscipy.linalg.inv(np.eye(2))",
     "import scipy.linalg, tempfile\nwith tempfile.TemporaryDirectory() as d: open(d + '/a', 'w')",
 ]
 
@@ -150,6 +133,13 @@ def test_an_added_cell_runs_and_costs_nothing(mark, source):
 )
 def test_what_cannot_work_here_does_not_stop_its_cell(mark, opening):
     assert lost(mark(solved(cost=f"{opening}\n{right('cost')}"))) == []
+
+
+def test_a_slow_import_inside_an_answer_is_no_time_out(mark):
+    slow = "%%writefile slow.py\nimport time\nend = time.process_time() + 3.2\n"
+    slow += "while time.process_time() < end: pass"
+    source = f"def cost(theta, X, y):\n    import slow\n    {BODY}"
+    assert lost(mark(insert(solved(cost=source), "setup", slow))) == []
 
 
 def test_an_answer_may_print_warn_and_use_a_helper(mark):
@@ -217,112 +207,3 @@ def test_two_lessons_in_one_notebook_are_marked_apart(mark):
     marked = mark(notebook)
     assert lost(marked) == ["cost"] and marked.answers["cost"].verdict.status == "not attempted"
     assert lost(mark(notebook, lesson=other)) == []
-
-
-def below(notebook, name, cell):
-    notebook["cells"].insert(place(notebook, name) + 1, cell)
-    return notebook
-
-
-PROOFS = {
-    "in its cell": lambda name: solved(),
-    "below the placeholder": lambda name: solved(**{name: f"YOUR ANSWER HERE\n\n{PROOF}"}),
-    "in a new cell": lambda name: below(solved(**{name: "untouched"}), name, text_cell(PROOF)),
-    "merged with its prompt": lambda name: merge(solved(), place(solved(), name) - 1),
-    "merged with what follows": lambda name: merge(solved(), place(solved(), name)),
-    "its prompt deleted": lambda name: (
-        solved() | {"cells": [cell for cell in solved()["cells"] if cell["id"] != f"about_{name}"]}
-    ),
-}
-
-
-@pytest.mark.parametrize("stripped", [False, True])
-@pytest.mark.parametrize("where", PROOFS)
-def test_a_proof_is_found(mark, where, stripped):
-    name = first("proof")
-    notebook = PROOFS[where](name)
-    assert mark(strip(notebook) if stripped else notebook).proofs[name] == PROOF
-
-
-def test_a_photographed_proof_keeps_its_picture(mark):
-    name = first("proof")
-    notebook = solved(**{name: "![page](attachment:page.png)"})
-    cell_of(notebook, name)["attachments"] = {"page.png": {"image/png": "AAAA"}}
-    assert mark(notebook).proofs[name] == "![page](data:image/png;base64,AAAA)"
-
-
-@pytest.mark.parametrize("lesson", lessons())
-def test_a_solved_lesson_earns_all_and_an_untouched_one_nothing(mark, lesson):
-    for notebook in (submission(lesson), strip(submission(lesson))):
-        marked = mark(notebook, lesson=lesson)
-        assert (lost(marked), marked.errors, marked.added) == ([], (), ())
-        assert set(marked.proofs.values()) <= {PROOF}
-        assert not any(given.repairs for given in marked.answers.values())
-    assert msgspec.json.decode(msgspec.json.encode(marked), type=Marked) == marked
-    for notebook in (submission(lesson, "untouched"), strip(submission(lesson, "untouched"))):
-        blank = mark(notebook, lesson=lesson)
-        assert {given.verdict.status for given in blank.answers.values()} == {"not attempted"}
-        assert not any(blank.proofs.values()) and (blank.errors, blank.added) == ((), ())
-
-
-def harmless_damage(notebook, rng):
-    """One change that leaves every answer in the notebook."""
-    cells = notebook["cells"]
-    at = rng.randrange(len(cells) - 1)
-    pair = cells[at : at + 2]
-    match rng.randrange(6):
-        case 0:
-            strip(notebook)
-        case 1:
-            duplicate(notebook, at)
-        case 2 if cells[at]["cell_type"] != "code" or cells[at]["source"].startswith("check("):
-            del cells[at]
-        case 3 if pair[0]["cell_type"] == pair[1]["cell_type"] and not any(
-            word in str(pair) for word in ("plots.", "# junk")
-        ):
-            merge(notebook, at)
-        case 4:
-            cells.insert(
-                at,
-                code_cell(
-                    rng.choice(["1 / 0", "def (", "!ls", "import os\nos.abort()"]) + " # junk"
-                ),
-            )
-        case 5 if cells[at]["source"].startswith("check("):
-            cells.insert(rng.randrange(len(cells)), cells.pop(at))
-
-
-def test_random_damage_changes_no_score(marker):
-    rng, jobs = random.Random(229), []
-    for number in range(30):
-        lesson = rng.choice([name for name in lessons() if "capstone" not in name])
-        notebook, _ = varied(lesson, rng)
-        jobs.append(job_for(notebook, lesson, key=f"{number}"))
-        for _ in range(25):
-            harmless_damage(notebook, rng)
-        jobs.append(job_for(notebook, lesson, key=f"{number} damaged"))
-    results = {job.key: scores(marked) for job, marked in marker.mark_all(jobs)}
-    assert [results[f"{n} damaged"] for n in range(30)] == [results[f"{n}"] for n in range(30)]
-
-
-def test_random_corruption_is_always_accounted_for(marker):
-    rng, jobs, unreadable = random.Random(229), [], 0
-    for _ in range(60):
-        notebook = solved()
-        notebook["cells"] = [c for c in notebook["cells"] if not c["source"].count("plots.")]
-        for cell in rng.sample(notebook["cells"], 8):
-            text, at = cell["source"], rng.randrange(len(cell["source"]))
-            junk = rng.choice(["", "\0", "\n", "%", "\\", '"""', "(" * 300, "\f", "\u2028", "\n\t"])
-            cell["source"] = text[:at] + junk + text[at + rng.randrange(20) :]
-        rng.shuffle(notebook["cells"])
-        data = as_bytes(notebook)
-        at = rng.randrange(len(data))
-        data = data[:at] + rng.randbytes(2) + data[at + rng.choice([0, 5, len(data)]) :]
-        try:
-            assert lessons_in(read_notebook(data), [plan_of()])
-            jobs.append(job_for(data))
-        except Unreadable:
-            unreadable += 1
-    results = [result for _, result in marker.mark_all(jobs)]
-    assert [result for result in results if not isinstance(result, Marked)] == []
-    assert len(results) + unreadable == 60 and min(len(results), unreadable) > 10

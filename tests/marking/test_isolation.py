@@ -122,7 +122,8 @@ def test_every_probe_is_denied(surroundings, pytestconfig, abi, user):
 
 INHERITANCE = """
 import ctypes, gc, os, sys
-assert set(os.environ) == {'HOME', 'TMPDIR'}
+from autograder.classroom.sandbox.interpreter import STEADY
+assert set(os.environ) == {'HOME', 'TMPDIR', *STEADY}
 assert not ctypes.CDLL(None).getenv(b'GRADER_SECRET')
 def is_open(n):
     try: return bool(os.fstat(n))

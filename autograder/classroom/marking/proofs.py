@@ -15,7 +15,8 @@ def find_proof(name: str, plan: Plan, notebook: Notebook) -> tuple[str, set[int]
     above = [line for cell in plan.cells[:place] for line in _landmarks(cell)]
     below = {line for cell in plan.cells[place + 1 :] for line in _landmarks(cell)} - set(above)
     others = {cell.grade_id for cell in plan.cells} - {name, None}
-    start = _start(name, above, _landmarks(plan.cells[place - 1]), notebook)
+    prompt = plan.cells[place - 1]
+    start = _start(name, above, _landmarks(prompt), notebook)
     if start is None:
         return "", set()
 
@@ -27,7 +28,8 @@ def find_proof(name: str, plan: Plan, notebook: Notebook) -> tuple[str, set[int]
         if cell.grade_id in others and number > first + 1:
             break
         if cell.kind != "code" or cell.grade_id == name:
-            parts.append("\n".join(lines[:end]).replace(PLACEHOLDER, "").strip())
+            text = "\n".join(lines[:end]).replace(prompt.source, "")  # it may have been copied
+            parts.append(text.replace(PLACEHOLDER, "").strip())
             if end != 0 and lines:
                 numbers.add(number)
         if end is not None:

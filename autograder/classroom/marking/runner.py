@@ -1,6 +1,7 @@
 """Runs a script step by step. When a sandbox is lost, a new one is brought to the same point."""
 
 import contextlib
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -17,15 +18,21 @@ from autograder.classroom.sandbox.supervisor import Died, Exhausted, Halted, San
 NEEDED_SECONDS = 30.0  # of CPU, for an import or a statement on which some answer depends
 OTHER_SECONDS = 4.0  # for any other statement
 GRACE_SECONDS = 1.0  # beyond an exercise's own limit, for a call that will not be interrupted
+IMPORT_SECONDS = 10.0  # likewise, where a call may be the first to load part of a large library
 LEISURE_SECONDS = 20.0  # after this, statements on which no answer depends are passed over
 NOTEBOOK_SECONDS = 180.0
+
+_QUICK_TO_IMPORT = {*sys.stdlib_module_names, "autograder", "cs229lib", "numpy"}
 
 
 class Runner(contextlib.AbstractContextManager["Runner"]):
     def __init__(self, launcher: Launcher, script: Script, needed: set[Step]) -> None:
         self.errors: dict[CodeCell, CellError] = {}
         self._launcher, self._needed = launcher, needed
-        self._modules = preloadable(m for step in script.steps for m in step.statement.modules)
+        modules = {module for step in script.steps for module in step.statement.modules}
+        self._modules = preloadable(modules)
+        only_quick = {module.partition(".")[0] for module in modules} <= _QUICK_TO_IMPORT
+        self._grace = GRACE_SECONDS if only_quick else IMPORT_SECONDS
         self._history: list[tuple[Step, tuple[str, ...]]] = []
         self._stopped: set[CodeCell] = set()
         self._excused: set[CodeCell] = set()
@@ -62,7 +69,7 @@ class Runner(contextlib.AbstractContextManager["Runner"]):
     def call(self, exercise: Exercise, seed: int, substitute: bool) -> Attempt:
         if self._seconds > NOTEBOOK_SECONDS:
             return Attempt(halted=f"The notebook had used up its {NOTEBOOK_SECONDS:g} seconds.")
-        request, seconds = Call(exercise.name, seed, substitute), exercise.seconds + GRACE_SECONDS
+        request, seconds = Call(exercise.name, seed, substitute), exercise.seconds + self._grace
         try:
             reply = self._confirmed(lambda sandbox: sandbox.ask(request, Attempt | str, seconds))
         except Halted as halt:

@@ -8,7 +8,7 @@ from pathlib import Path
 from autograder import locations
 from autograder.classroom.sandbox.wire import Channel
 
-_STEADY = {
+STEADY = {
     # One notebook to a core, and the same results on every run.
     **dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
     **{"VECLIB_MAXIMUM_THREADS": "1", "MALLOC_ARENA_MAX": "1", "PYTHONHASHSEED": "0"},
@@ -28,7 +28,7 @@ def start_python(
         [sys.executable, "-P", "-c", code, *path],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
-        env={**environment, **_STEADY},
+        env={**environment, **STEADY},
         start_new_session=True,
         creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
     )

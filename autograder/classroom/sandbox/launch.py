@@ -17,7 +17,7 @@ import psutil
 
 from autograder.classroom.sandbox import scratch, session
 from autograder.classroom.sandbox.guard import guard_files
-from autograder.classroom.sandbox.interpreter import start_python
+from autograder.classroom.sandbox.interpreter import STEADY, start_python
 from autograder.classroom.sandbox.messages import Settings
 from autograder.classroom.sandbox.preload import preload
 from autograder.classroom.sandbox.wire import Channel
@@ -85,6 +85,7 @@ def _serve_forks(connection: socket.socket, settings: Settings) -> None:
             if barrier:
                 barrier()
                 os.environ.clear()
+                os.environ.update(STEADY)
             else:
                 guard_files(folder)
             _close_all_but(requests, replies)
