@@ -109,7 +109,7 @@ def far_point() -> Frame:
 
 def _ring(ax: Axes, x: Array, y: Array, label: str, size: int = 11) -> None:
     look = {"markerfacecolor": "none", "markeredgecolor": INK, "markeredgewidth": 0.9}
-    drawing.dots(ax, x, y, markersize=size, label=label, **look)
+    drawing.dots(ax, x, y, INK, markersize=size, label=label, **look)
 
 
 @explorer

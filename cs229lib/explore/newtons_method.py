@@ -62,7 +62,7 @@ def tangents(newton_root: Function = newton_root) -> Frame:
         drawing.dots(ax, x, 0 * x, MODEL)
         drawing.dots(ax, x[-1], 0, INK, markersize=9, label="latest x")
         trail = " → ".join(f"{value + 0.0:.6g}" for value in path)
-        return f"x goes {trail}, where f(x) = {f(path[-1]):.2g}.{_outcome(f, path)}"
+        return f"x = {trail}, where f(x) = {f(path[-1]):.2g}.{_outcome(f, path)}"
 
     return frame.live(
         draw,
