@@ -148,6 +148,13 @@ center_columns = Exercise(
             lambda A: A - A.mean(axis=0)[:, None],
         ),
         Mistake(
+            "one_mean_for_all",
+            "You subtract the mean of the first row or column from everything. Each column has a "
+            "mean of its own.",
+            lambda A: A - A[0].mean(),
+            lambda A: A - A[:, 0].mean(),
+        ),
+        Mistake(
             "returns_the_means",
             "You return the means themselves. Subtract them from A.",
             lambda A: A.mean(axis=0),
@@ -210,6 +217,7 @@ squared_distances = Exercise(
             "You add everything into one number. Each row has its own distance: give the sum an "
             "`axis`.",
             lambda A, a: np.sum((A - a) ** 2),
+            lambda A, a: np.linalg.norm(A - a),
         ),
         Mistake(
             "wrong_axis",
@@ -250,6 +258,11 @@ squared_distances = Exercise(
             "mean_of_squares",
             "You take the mean along each row. A squared distance is the sum.",
             lambda A, a: np.mean((A - a) ** 2, axis=1),
+        ),
+        Mistake(
+            "point_added",
+            "You add `a` to each row. A distance comes from their difference.",
+            lambda A, a: np.sum((A + a) ** 2, axis=1),
         ),
         Mistake(
             "point_stood_upright",

@@ -1,5 +1,7 @@
 """Figures and explorers for lesson 02."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 
@@ -33,7 +35,7 @@ class _Fit:
     def cost(self, theta: Array) -> float:
         return cost(theta, self.X, self.y)
 
-    def contour(self, ax: Axes, excess: float, color: str = GUIDE, **style: object) -> None:
+    def contour(self, ax: Axes, excess: float, color: str = GUIDE, **style: Any) -> None:
         """Draw the ellipse on which J is `excess` above its minimum, however thin it is."""
         curvatures, directions = np.linalg.eigh(self.X.T @ self.X)
         angle = np.linspace(0, 2 * np.pi, 241)
@@ -41,7 +43,7 @@ class _Fit:
         ellipse = directions * np.sqrt(2 * excess / curvatures) @ circle + self.best[:, None]
         ax.plot(*np.clip(ellipse, -drawing.FAR, drawing.FAR), color=color, lw=0.8, **style)
 
-    def line(self, ax: Axes, theta: Array, color: str = MODEL, **style: object) -> None:
+    def line(self, ax: Axes, theta: Array, color: str = MODEL, **style: Any) -> None:
         slope = theta[1] / self.unit
         drawing.line(ax, [theta[0] - slope * self.origin, slope], color, **style)
 
@@ -97,7 +99,7 @@ def descent_path(gradient_descent: Function = gradient_descent) -> Frame:
     )
     plan, data = frame.axes
     plan.set_ylabel("slope θ₁ (per 1000 square feet)")
-    for radius in np.arange(60, 2000, 140):
+    for radius in range(60, 2000, 140):
         fit.contour(plan, radius**2)
     drawing.optimum(plan, fit.best)
 
@@ -105,9 +107,11 @@ def descent_path(gradient_descent: Function = gradient_descent) -> Frame:
         path = gradient_descent(fit.X, fit.y, np.zeros(2), alpha, step)
         now = fit.cost(path[-1])
         fit.contour(plan, max(now - fit.lowest, 0), DATA, label="contour through θ")
-        drawing.path(plan, path, label="θ and its line")
+        diverging = alpha > fit.limit
+        # Later steps of a diverging run would paint over the whole valley.
+        drawing.path(plan, path[:10] if diverging else path, label="θ and its line")
         fit.line(data, path[-1])
-        if alpha > fit.limit and step:
+        if diverging and step:
             return (
                 f"Step {step}: J = {now:.3g}, and rising. Each step crosses the valley and lands "
                 "higher than it began, so θ soon leaves the picture. Lower α."
@@ -165,7 +169,7 @@ def several_minima(numerical_gradient: Function = numerical_gradient) -> Frame:
         paths = [descend(f, start) for f in surfaces.values()]
         for ax, path in zip(frame.axes, paths, strict=True):
             drawing.path(ax, path, label="descent")
-            drawing.dots(ax, *start, INK, marker="s", label="start")
+            drawing.dots(ax, theta0, theta1, INK, marker="s", label="start")
         end = paths[0][-1]
         distances = np.linalg.norm(_CENTRES - end, axis=1)
         where = f"in the {list(_HOLLOWS)[distances.argmin()]} hollow"
@@ -209,9 +213,9 @@ def learning_curves(gradient_descent: Function = gradient_descent) -> Frame:
         costs = curve(alpha)
         ax.plot(np.minimum(costs, 100 * top), "o-", color=MODEL, markersize=3, label="your α")
         if alpha > fit.limit:
-            return f"α = {alpha:.2g} is too large: J rises at every step, and descent diverges."
+            return f"α = {alpha:.3g} is too large: J rises at every step, and descent diverges."
         return (
-            f"α = {alpha:.2g}: J falls at every step. After {steps} steps it is "
+            f"α = {alpha:.3g}: J falls at every step. After {steps} steps it is "
             f"{1000 * costs[-1] / fit.lowest:.2f} times the lowest."
         )
 
@@ -239,7 +243,7 @@ def scaling(gradient_descent: Function = gradient_descent) -> Frame:
         fit = fits[units]
         alpha = fit.limit / 4
         path = gradient_descent(fit.X, fit.y, np.array([380.0, 0.0]), alpha, step)
-        for across in np.arange(12, 420, 36):
+        for across in range(12, 420, 36):
             fit.contour(plan, across**2 / fit.limit)
         drawing.optimum(plan, fit.best)
         drawing.path(plan, path, label="θ and its line")

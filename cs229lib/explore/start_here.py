@@ -81,7 +81,7 @@ def broadcasting() -> Frame:
             f"The pale cells are repeats of {''.join(repeated)}.",
             "Both are repeated, so every entry of a meets every entry of b. There is no error.",
         ][len(repeated)]
-        return f"{left} less {right} gives {difference.shape}. {story}"
+        return f"{left} minus {right} gives {difference.shape}. {story}"
 
     return frame.live(
         draw, left=choice("shape of a", list(_LEFT)), right=choice("shape of b", list(_RIGHT))

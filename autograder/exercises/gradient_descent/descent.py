@@ -14,17 +14,19 @@ from cs229lib.types import Array
 Arguments = tuple[Array, Array, Array, float, int]
 
 
+def problem(rng: Generator, m: int, n: int, n_iters: int, share: float) -> Arguments:
+    """α is about `share` of the largest stable rate."""
+    theta0, X, y = regression(rng, m, n)
+    return X, y, theta0, float(f"{share * cs229lib.max_stable_learning_rate(X):.1g}"), n_iters
+
+
 def run(label: str, m: int, n: int, n_iters: int, share: float, edge: str = "") -> Case:
-    """α is about `share` of the largest stable rate. A long run is on a bowl that it finishes."""
+    return Case(label, lambda rng: problem(rng, m, n, n_iters, share), edge=edge)
 
-    def draw(rng: Generator) -> Arguments:
-        while True:
-            theta0, X, y = regression(rng, m, n)
-            if n_iters < 10 or np.linalg.cond(X) < 1.5:
-                alpha = float(f"{share * cs229lib.max_stable_learning_rate(X):.1g}")
-                return X, y, theta0, alpha, n_iters
 
-    return Case(label, draw, edge=edge)
+def already_there(rng: Generator) -> Arguments:
+    X, _, theta0, alpha, n_iters = problem(rng, 3, 1, 4, share=0.3)
+    return X, X @ theta0, theta0, alpha, n_iters
 
 
 def stepping(step: Callable[..., Array]) -> Function:
@@ -62,6 +64,10 @@ def row_by_row(theta: Array, X: Array, y: Array, alpha: float, _: Array) -> Arra
     return theta
 
 
+def stopping_early(rows: int) -> Function:
+    return recording(lambda path: path[:rows] if np.allclose(path, path[0]) else path)
+
+
 def costs_on_the_way(X: Array, y: Array, *rest: object) -> list[float]:
     return [cs229lib.cost(theta, X, y) for theta in recording(list)(X, y, *rest)]
 
@@ -75,7 +81,8 @@ gradient_descent = Exercise(
         run("four steps, two features", 5, 2, 4, share=0.5),
         run("five steps, three features", 8, 3, 5, share=0.2),
         run("a rate that is too large", 4, 1, 3, share=2.5),
-        run("many steps", 4, 1, 40, share=0.5),
+        run("twelve steps", 4, 1, 12, share=0.05),
+        Case("starting at the minimum", already_there, edge="Take every step, even a step of 0."),
         run("no steps", 3, 1, 0, share=0.3, edge="With no steps, the path is one row: the start."),
     ],
     hints=(
@@ -144,8 +151,20 @@ gradient_descent = Exercise(
             stepping(lambda t, X, y, alpha, _: alpha * gradient(t, X, y)),
         ),
         Mistake(
-            "arguments_out_of_order",
-            "The gradient gets its arguments in the wrong order. It takes θ first, then X and y.",
+            "subtracted_backwards",
+            "You subtract θ from the step. It is the step that is subtracted from θ.",
+            stepping(lambda t, X, y, alpha, _: alpha * gradient(t, X, y) - t),
+        ),
+        Mistake(
+            "cost_for_gradient",
+            "Your step is α times the cost. The cost says how high you are; it is the gradient "
+            "that says which way to go.",
+            stepping(lambda t, X, y, alpha, _: t - alpha * cs229lib.cost(t, X, y)),
+        ),
+        Mistake(
+            "gradient_shapes",
+            "A product in your gradient lines up m things with n + 1 things. If you call "
+            "`gradient`, mind the order: unlike this function, it takes θ first, then X and y.",
             stepping(lambda t, X, y, alpha, _: t - alpha * gradient(X, y, t)),
         ),
         Mistake(
@@ -203,6 +222,14 @@ gradient_descent = Exercise(
             "stops_after_one_step",
             "You stop after the first step. Is `return` inside the loop?",
             recording(lambda path: path[:2]),
+        ),
+        Mistake(
+            "stops_early",
+            "You stop once θ no longer moves. That is sensible, and lesson 03 does it, but this "
+            "path always has `n_iters + 1` rows.",
+            stopping_early(rows=1),
+            stopping_early(rows=2),
+            stopping_early(rows=3),
         ),
         Mistake(
             "starts_from_zero",

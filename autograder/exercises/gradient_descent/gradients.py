@@ -99,6 +99,11 @@ gradient = Exercise(
             lambda theta, X, y: X.T @ (X @ theta - y) ** 2 / 2,
         ),
         Mistake(
+            "errors_lose_their_sign",
+            "You use the size of each error. Its sign matters: it says which way θ should move.",
+            lambda theta, X, y: X.T @ np.abs(X @ theta - y),
+        ),
+        Mistake(
             "summed_separately",
             "The errors are added up before they meet the features. Each example's error "
             "multiplies that example's own xⱼ, inside the sum.",
@@ -120,9 +125,9 @@ gradient = Exercise(
             lambda theta, X, y: X.sum(axis=1) * (X @ theta - y),
         ),
         Mistake(
-            "errors_against_rows",
-            "The m errors are lined up with a row of X, which has n + 1 entries. They belong "
-            "with a column, which has one entry for each example.",
+            "rows_and_columns_mixed",
+            "A product lines up m things with n + 1 things. θ has n + 1 entries, and goes with a "
+            "row of X. The errors have m, and go with a column.",
             lambda theta, X, y: X @ (X @ theta - y),
             lambda theta, X, y: np.dot(X, X @ theta - y),
             lambda theta, X, y: (X @ theta - y) @ X.T,
@@ -141,6 +146,11 @@ gradient = Exercise(
             "targets_added",
             "The targets are added to the predictions. An error is their difference.",
             lambda theta, X, y: G(theta, X, -y),
+        ),
+        Mistake(
+            "takes_a_step",
+            "You subtract the gradient from θ. Return the gradient itself; the step comes later.",
+            lambda theta, X, y: theta - G(theta, X, y),
         ),
         Mistake(
             "every_pair",
@@ -249,6 +259,13 @@ numerical_gradient = Exercise(
             "Only the second value of f is divided by 2ε. The whole difference needs brackets.",
             lambda f, theta, eps=EPS: [
                 f(theta + e) - f(theta - e) / (2 * eps) for e in eps * np.eye(len(theta))
+            ],
+        ),
+        Mistake(
+            "values_added",
+            "You add the two values of f. A slope comes from their difference.",
+            lambda f, theta, eps=EPS: [
+                (f(theta + e) + f(theta - e)) / (2 * eps) for e in eps * np.eye(len(theta))
             ],
         ),
         Mistake(

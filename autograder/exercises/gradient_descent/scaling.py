@@ -60,7 +60,7 @@ standardize = Exercise(
         Case("four examples, two features", lambda rng: (features(rng, 4, 2),)),
         Case("five examples, three features", lambda rng: (features(rng, 5, 3),)),
         Case("nine examples, one feature", lambda rng: (features(rng, 9, 1),)),
-        Case("features of unlike sizes", lambda rng: (features(rng, 6, 3) * [1000, 1, 0.01],)),
+        Case("features of unlike sizes", lambda rng: (features(rng, 6, 3) * [1000, 1, 0.25],)),
         Case(
             "a constant column",
             with_constant_column,
@@ -156,6 +156,12 @@ standardize = Exercise(
             *map(floored, (0, 1e-7, 1e-6)),
         ),
         Mistake(
+            "ones_in_the_wrong_columns",
+            "Columns that vary get std 1. Only a constant column should: check the condition, "
+            "and the order of the two choices.",
+            scaled_by(means, lambda F: np.ones(F.shape[1])),
+        ),
+        Mistake(
             "small_std_raised_to_one",
             "Every std below 1 is raised to 1. Only a constant column should be.",
             scaled_by(means, lambda F: np.maximum(stds(F), 1)),
@@ -248,6 +254,13 @@ unscale_theta = Exercise(
             shifted(lambda t, mean, std: np.mean(t / std * mean)),
         ),
         Mistake(
+            "shift_divided_after_summing",
+            "In the intercept you divide after adding up. Each term has its own std, so divide "
+            "inside the sum.",
+            shifted(lambda t, mean, std: t @ mean / std),
+            shifted(lambda t, mean, std: t @ mean / std.sum()),
+        ),
+        Mistake(
             "slopes_unchanged",
             "The intercept is right, but the slopes are still per standard deviation, not per "
             "unit of the raw feature.",
@@ -275,6 +288,7 @@ unscale_theta = Exercise(
             "feature: entry 0 of `std` goes with entry 1 of θ.",
             lambda t, mean, std: t / std,
             lambda t, mean, std: t * std + mean,
+            lambda t, mean, std: (t - mean) / std,
             lambda t, mean, std: UNSCALE(np.append(t[0], t[:-1]), mean, std),
         ),
         Mistake(

@@ -62,6 +62,10 @@ def largest(X: Array, y: Array, alphas: list[float], n_iters: int) -> float:
     return max(alphas)
 
 
+def first(X: Array, y: Array, alphas: list[float], n_iters: int) -> float:
+    return alphas[0]
+
+
 def last(X: Array, y: Array, alphas: list[float], n_iters: int) -> float:
     return alphas[-1]
 
@@ -69,8 +73,8 @@ def last(X: Array, y: Array, alphas: list[float], n_iters: int) -> float:
 def clear_race(rng: Generator, n_iters: int, unstable: bool) -> Race:
     """Rates in any order, of which one clearly wins, and any that is unstable clearly diverges."""
     while True:
-        _, X, y = regression(rng, 4, rng.integers(1, 3))
-        shares = rng.permutation([0.15, 0.45, 0.7, 0.93, *[2.5] * unstable])
+        _, X, y = regression(rng, 4, int(rng.integers(1, 3)))
+        shares = rng.permutation([0.15, 0.45, 0.7, 0.93, *[10] * unstable])
         rates = LIMIT(X) * shares * rng.uniform(0.85, 1, len(shares))
         alphas = [float(f"{rate:.2g}") for rate in rates]
         costs = np.sort(final_costs(X, y, alphas, n_iters))
@@ -92,7 +96,7 @@ def telling(n_iters: int, one: Function, other: Function = BEST, unstable: bool 
 
 def overflowing(position: int) -> Case:
     def draw(rng: Generator) -> Race:
-        X, y, alphas, n_iters = clear_race(rng, 6, unstable=False)
+        X, y, alphas, n_iters = telling(6, first, unstable=False).draw(rng)
         return X, y, [*alphas[:position], 1e100, *alphas[position:]], n_iters
 
     return Case(
@@ -111,10 +115,10 @@ best_learning_rate = Exercise(
         telling(2, one_more),
         telling(4, one_step, one_short),
         telling(3, largest_stable, one_more),
-        telling(3, largest_stable),
+        telling(3, choosing(until_it_worsens)),
         telling(2, last_to_improve, last),
         telling(3, from_ones),
-        telling(3, never_reset),
+        telling(3, never_reset, last_to_improve),
         telling(3, highest_cost, largest, unstable=False),
         overflowing(0),
         overflowing(2),
@@ -168,7 +172,7 @@ best_learning_rate = Exercise(
             "always_first",
             "You always return the first α. Is `return` inside the loop, or is the cost taken at "
             "the start of the path, where every run is the same?",
-            lambda X, y, alphas, n_iters: alphas[0],
+            first,
         ),
         Mistake(
             "always_last",
@@ -218,6 +222,12 @@ best_learning_rate = Exercise(
             "theta_not_reset",
             "Each run carries on from where the last one ended. Start every run from θ = 0.",
             never_reset,
+        ),
+        Mistake(
+            "positions_shifted",
+            "You drop the runs that overflow from the costs but not from `alphas`, so the "
+            "positions no longer match.",
+            choosing(lambda alphas, costs: alphas[np.argmin(costs[np.isfinite(costs)])]),
         ),
         Mistake(
             "nan_wins",

@@ -72,6 +72,7 @@ max_stable_learning_rate = Exercise(
             "limit_for_each_direction",
             "You return a limit for each eigenvalue. One α must satisfy all of them.",
             from_eigenvalues(lambda values: 2 / values),
+            from_eigenvalues(lambda values: 1 / values),
             lambda X: 2 / np.linalg.eigvals(X.T @ X),
         ),
         Mistake(
@@ -123,6 +124,11 @@ max_stable_learning_rate = Exercise(
             "ones_left_out",
             "You leave out the column of ones. θ₀ descends too, so use the whole of X.",
             lambda X: LIMIT(X[:, 1:]),
+        ),
+        Mistake(
+            "features_left_out",
+            "Your limit depends only on the number of examples. The features shape the bowl too.",
+            lambda X: 2 / len(X),
         ),
         Mistake(
             "ones_added_again",

@@ -84,6 +84,13 @@ add_intercept = Exercise(
             lambda F: np.hstack([ones_column(F.shape[1]), F]),
         ),
         Mistake(
+            "fixed_number_of_ones",
+            "You make a fixed number of ones, whatever `features` holds. You need one for each "
+            "of its rows.",
+            lambda F: np.column_stack([np.ones(50), F]),
+            lambda F: np.column_stack([1, F]),
+        ),
+        Mistake(
             "only_first_feature",
             "Only the first feature is kept. X holds all n of them, after the ones.",
             lambda F: np.column_stack([np.ones(len(F)), F[:, 0]]),
@@ -118,6 +125,7 @@ predict = Exercise(
             "elementwise_product",
             "You have each product θⱼxⱼ, but a prediction adds them up, and `*` does not.",
             lambda theta, X: X * theta,
+            lambda theta, X: theta[0] + X[:, 1:] * theta[1:],
         ),
         Mistake(
             "product_order",

@@ -69,6 +69,7 @@ polynomial_features = Exercise(
             "column.",
             lambda x, degree: powers(x, range(degree + 1)).T,
             lambda x, degree: powers(x, range(degree)).T,
+            lambda x, degree: powers(x, range(1, degree + 1)).T,
         ),
         Mistake(
             "joined_end_to_end",

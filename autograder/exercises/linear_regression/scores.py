@@ -26,7 +26,8 @@ def forecast(label: str, m: int, bias: int, useful: bool = True, edge: str = "")
             errors = bias * numbers(rng, m) * (1 if useful else 6)
             h = np.round(y + errors, 1)
             leans = bias * errors.mean() > 0.2 and bias * np.mean(h**2 - y**2) > 1
-            if leans and errors.min() < 0 < errors.max() and total(y) > 10 * m:
+            spread = total(y) > 10 * m and np.abs(y - y.mean()).min() > 0.01
+            if leans and spread and errors.min() < 0 < errors.max():
                 ratio = residual(y, h) / total(y)
                 if (ratio < 0.8) if useful else (ratio > 2.2):
                     return y, h
@@ -64,6 +65,11 @@ rmse = Exercise(
             "That is half the mean squared error, with no root. Python reads `** 1 / 2` as a "
             "power of 1 and then a division by 2.",
             lambda y, h: np.mean((y - h) ** 2) / 2,
+        ),
+        Mistake(
+            "squared_not_rooted",
+            "You square the mean squared error. The last step is a square root.",
+            lambda y, h: np.mean((y - h) ** 2) ** 2,
         ),
         Mistake(
             "no_mean",
@@ -213,11 +219,14 @@ r_squared = Exercise(
         ),
         Mistake(
             "not_squares",
-            "You compare the sizes of the errors. R² compares sums of squares, with no root.",
+            "Part of your ratio is not squared, or has had its root taken. Both parts are "
+            "sums of squares.",
             lambda y, h: 1 - np.sqrt(residual(y, h) / total(y)),
             lambda y, h: 1 - np.sum(np.abs(y - h)) / np.sum(np.abs(y - y.mean())),
             lambda y, h: 1 - cs229lib.rmse(y, h) / y.var(),
             lambda y, h: 1 - cs229lib.rmse(y, h) / total(y),
+            lambda y, h: 1 - cs229lib.rmse(y, h) ** 2 / y.std(),
+            lambda y, h: 1 - np.sum(y - h) / total(y),
         ),
         Mistake(
             "added_before_squaring",
@@ -233,6 +242,13 @@ r_squared = Exercise(
             lambda y, h: 1 - residual(y, h) / np.sum(y - y.mean() ** 2),
             lambda y, h: 1 - np.sum(y - h**2) / total(y),
             lambda y, h: 1 - np.sum(y - h**2) / np.sum(y - y.mean() ** 2),
+        ),
+        Mistake(
+            "divided_term_by_term",
+            "You divide example by example. Add up each sum of squares first, then divide once.",
+            lambda y, h: 1 - (y - h) ** 2 / (y - y.mean()) ** 2,
+            lambda y, h: 1 - np.sum((y - h) ** 2 / (y - y.mean()) ** 2),
+            lambda y, h: 1 - np.mean((y - h) ** 2 / (y - y.mean()) ** 2),
         ),
         Mistake(
             "squared_correlation",

@@ -87,12 +87,19 @@ cost = Exercise(
             lambda theta, X, y: np.linalg.norm(X @ theta - y),
         ),
         Mistake(
+            "root_mean_square",
+            "That is the root of the mean squared error. J is half the sum of the squares, with "
+            "no root.",
+            lambda theta, X, y: cs229lib.rmse(y, X @ theta),
+        ),
+        Mistake(
             "squared_before_subtracting",
             "The square is taken before the subtraction. `**` binds more tightly than `-`, so "
             "the whole difference needs brackets.",
             lambda theta, X, y: 0.5 * np.sum(X @ theta - y**2),
             lambda theta, X, y: 0.5 * np.sum((X @ theta) ** 2 - y**2),
             lambda theta, X, y: 0.5 * np.sum(y - (X @ theta) ** 2),
+            lambda theta, X, y: 0.5 * np.sum((X @ theta) ** 2 - y),
         ),
         Mistake(
             "every_pair",
