@@ -68,7 +68,7 @@ def _who_handed_in(course: Course) -> dict[str, list[Identity]]:
         for lesson, part in result.lessons.items():
             if part.status != "missing":
                 handed_in[lesson].append(_identity(result, [lesson]))
-            if part.items:
+            if part.status not in ("missing", "unreadable"):
                 read.add(lesson)
     return {lesson: handed_in[lesson] for lesson in sorted(read)}
 

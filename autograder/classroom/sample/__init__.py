@@ -9,11 +9,13 @@ import msgspec
 from autograder.classroom.course.wheel import zipped
 from autograder.classroom.lms.table import as_csv
 from autograder.locations import NOTEBOOKS
+from autograder.questions import Question, questions
 
 
 class _Student(msgspec.Struct, forbid_unknown_fields=True):
     letter: str
     answers: dict[str, str] = {}
+    wrong_questions: list[int] = []
     file: str = ""
     late: bool = False
     cut_short: bool = False
@@ -37,18 +39,22 @@ def downloads() -> tuple[bytes, bytes]:
     for user, student in enumerate(sample.students, 101):
         rows.append([f"Sample, {student.letter}", str(user), "Example", ""])
         if not student.absent:
-            data = _notebook(sample.lesson, sample.usual | student.answers)
+            data = _notebook(sample.lesson, sample.usual | student.answers, student.wrong_questions)
             owner = f"sample{student.letter.lower()}{'_LATE' * student.late}_{user}_9{user}"
             name = student.file or f"{sample.lesson}.ipynb"
             files[f"{owner}_{name}"] = data[: len(data) // 2] if student.cut_short else data
     return zipped(files), as_csv(rows)
 
 
-def _notebook(lesson: str, answers: dict[str, str]) -> bytes:
+def _notebook(lesson: str, answers: dict[str, str], wrong_questions: list[int]) -> bytes:
     notebook = json.loads((NOTEBOOKS / f"{lesson}.ipynb").read_bytes())
     cells = {
         cell["metadata"].get("nbgrader", {}).get("grade_id"): cell for cell in notebook["cells"]
     }
+    asked = (each for each in map(questions().get, cells) if isinstance(each, Question))
+    for number, question in enumerate(asked, 1):
+        wrong = min(question.options.keys() - {question.key})
+        answers = answers | {question.name: wrong if number in wrong_questions else question.key}
     for name, answer in answers.items():
         cell = cells[name]
         if answer:
