@@ -2,11 +2,13 @@
 
 import json
 import random
+import re
 import shutil
 from pathlib import Path
 
 import nbformat
 import pytest
+from nbconvert.filters import markdown2html_mistune
 
 from autograder.classroom.course import Course
 from autograder.classroom.marking import Fault
@@ -21,7 +23,7 @@ from tests.course.instructor import (
     TOTAL,
     read_csv,
 )
-from tests.submissions import answer, as_bytes, submission
+from tests.submissions import answer, as_bytes, cell_of, submission
 
 SOLVED = submission(LESSON, **NO_PROOFS)
 UNTOUCHED = submission(LESSON, "untouched")
@@ -269,6 +271,28 @@ def test_feedback_and_formgraders_copy_hold_the_students_work_and_no_solution(in
     for text in (page, shown):
         assert "<script" not in text and "<img" not in text and "Rubric" not in text
         assert answer(LESSON, "r_squared").splitlines()[-1].strip() not in text
+
+
+def test_formgrader_shows_a_pasted_picture_but_no_link(instructor):
+    picture = "![photo](data:image/png;base64,AAAA)"
+    links = "[a](javascript:x) ![b](//example.invalid/b) ![c](attachment:lost) [d][e]\n\n[e]: javascript:x"
+    instructor.receive("one.ipynb", submission(LESSON, **{PROOF: f"{picture} {links}"}))
+    instructor.grade()
+    cell = cell_of(json.loads(instructor.notebook("autograded", "one").read_bytes()), PROOF)
+    shown = markdown2html_mistune(cell["source"])
+    assert "href" not in shown
+    for page in (shown, instructor.feedback("one")):
+        assert re.findall(r'<img[^>]* src="([^"]*)', page) == ["data:image/png;base64,AAAA"]
+
+
+@pytest.mark.parametrize(
+    "name", ["gradebook.db", f"pinned/{LESSON}/pin.json", f"release/{LESSON}/{LESSON}.ipynb"]
+)
+def test_a_damaged_file_of_the_course_is_named(instructor, name):
+    instructor.release("01")
+    (instructor.course / name).write_text("damaged")
+    with pytest.raises(CourseError, match=name):
+        instructor.refresh()
 
 
 def test_a_folder_of_other_work_is_not_made_a_course(instructor):

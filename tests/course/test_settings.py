@@ -3,6 +3,7 @@
 import json
 import zipfile
 from datetime import UTC, datetime
+from pathlib import Path
 
 import pytest
 
@@ -143,3 +144,10 @@ def test_a_new_contract_is_refused(instructor, monkeypatch):
     monkeypatch.setattr(exercises, "CONTRACT", exercises.CONTRACT + 1)
     with pytest.raises(CourseError, match="now at contract version"):
         instructor.grade()
+
+
+def test_the_manuals_example_is_valid(tmp_path):
+    manual = (Path(__file__).parents[2] / "docs" / "instructors.md").read_text("utf-8")
+    (tmp_path / "course.toml").write_text(manual.split("```toml\n")[1].split("```")[0])
+    settings = Course.open(tmp_path).settings
+    assert settings.extensions["Student Two"] == {LESSON: deadline("2030-02-07")}

@@ -9,9 +9,14 @@ import msgspec
 from autograder.classroom.course.tailoring import Document, item_in, tags_of
 from autograder.classroom.marking import Added, Marked
 
-# Formgrader runs any HTML in a text cell, with the instructor's rights. A space after "<" ends
-# a tag and leaves "$a<b$" as it was, and MathJax does not know \href with a space in it.
-_ACTIVE = re.compile(r"(?<=<)(?=[A-Za-z/!?])|(?<=\\)(?=href|require)|(?<=!)(?=\[(?![^]]*]\(data:))")
+# Formgrader runs any HTML in a text cell, with the instructor's rights. A space at each of these
+# places disarms it, and mathematics such as $a<b$ reads as before.
+_ACTIVE = re.compile(
+    r"""(?<=<)(?=[A-Za-z/!?])  # a tag
+    | (?<=])(?=:|\((?!data:image/(?:png|jpeg|gif|webp);))  # a link, but not a pasted picture
+    | (?<=\\)(?=href|require)  # MathJax's links""",
+    re.VERBOSE,
+)
 
 
 def autograded_notebook(released: Document, marked: Marked) -> bytes:

@@ -3,19 +3,23 @@
 import hashlib
 import secrets
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, TypeVar
+
+import msgspec
 
 from autograder.classroom.course.catalogue import shipped_plans
 from autograder.classroom.course.settings import FORMAT, Settings
-from autograder.classroom.marking import Plan, read_plan
+from autograder.classroom.marking import Plan, Unreadable, read_plan
 from autograder.errors import CourseError
 
 if TYPE_CHECKING:
     from autograder.classroom.course.results import StudentResult
+
+T = TypeVar("T")
 
 SETTINGS = "course.toml"
 TEMPLATES = Path(__file__).parent / "templates"
@@ -29,6 +33,13 @@ def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:32]
 
 
+def read_stored(path: Path, read: Callable[[bytes], T]) -> T:
+    try:
+        return read(path.read_bytes())
+    except (Unreadable, msgspec.DecodeError) as error:
+        raise CourseError(f"{path} is damaged ({error}). Restore it from a backup.") from error
+
+
 @dataclass(frozen=True)
 class Course:
     root: Path
@@ -38,7 +49,7 @@ class Course:
     def open(cls, root: Path) -> Self:
         _require_course(root)
         plans = [*shipped_plans().values()]
-        plans += [read_plan(path.read_bytes()) for path in root.glob("pinned/*/release.ipynb")]
+        plans += [read_stored(path, read_plan) for path in root.glob("pinned/*/release.ipynb")]
         lessons = sorted({plan.lesson for plan in plans})
         items = {item.name for plan in plans for item in plan.items}
         return cls(root, Settings.read(root / SETTINGS, lessons, items))
@@ -49,7 +60,7 @@ class Course:
 
     def plan(self, lesson: str) -> Plan:
         """The lesson as students have it."""
-        return read_plan(self.notebook("release", lesson).read_bytes())
+        return read_stored(self.notebook("release", lesson), read_plan)
 
     def notebook(self, step: str, lesson: str, student: str = ".") -> Path:
         """A notebook's place in nbgrader's layout."""

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import msgspec
 
-from autograder.classroom.course.folder import Course, digest
+from autograder.classroom.course.folder import Course, digest, read_stored
 from autograder.classroom.marking import Plan
 from autograder.errors import CourseError
 from autograder.locations import NOTEBOOKS, SOLUTIONS
@@ -55,7 +55,7 @@ def edition(course: Course, lesson: str) -> str:
 
 
 def _read(course: Course, lesson: str) -> Pin:
-    return msgspec.json.decode(pinned(course, lesson, "pin.json").read_bytes(), type=Pin)
+    return read_stored(pinned(course, lesson, "pin.json"), msgspec.json.Decoder(Pin).decode)
 
 
 def _fingerprints(names: list[str], seed: int) -> dict[str, str]:

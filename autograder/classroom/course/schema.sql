@@ -4,8 +4,8 @@ INSERT INTO alembic_version VALUES ('e43177bfe90b');
 CREATE TABLE course (id VARCHAR(128) NOT NULL PRIMARY KEY);
 INSERT INTO course VALUES ('default_course');
 CREATE TABLE assignment (
-    id VARCHAR(32) NOT NULL PRIMARY KEY, name VARCHAR(128) NOT NULL UNIQUE, duedate DATETIME,
-    course_id VARCHAR(128) NOT NULL REFERENCES course (id));
+    id VARCHAR(32) NOT NULL PRIMARY KEY, name VARCHAR(128) NOT NULL, duedate DATETIME,
+    course_id VARCHAR(128) NOT NULL REFERENCES course (id), UNIQUE (name));
 CREATE TABLE notebook (
     id VARCHAR(32) NOT NULL PRIMARY KEY, name VARCHAR(128) NOT NULL,
     assignment_id VARCHAR(32) REFERENCES assignment (id), kernelspec VARCHAR(1024),

@@ -118,7 +118,8 @@ class Register:
         db.executemany(
             """INSERT INTO cs229_submission (student, lesson, digest, receipt) VALUES (?, ?, ?, ?)
             ON CONFLICT (student, lesson) DO UPDATE SET receipt = excluded.receipt,
-                edition = iif(digest = excluded.digest, edition, NULL), digest = excluded.digest""",
+                edition = CASE WHEN digest = excluded.digest THEN edition END,
+                digest = excluded.digest""",
             (
                 (student, lesson, receipt.digest, encode(receipt))
                 for student, receipts in self.receipts.items()
