@@ -147,7 +147,7 @@ def test_a_sandbox_inherits_no_variable_descriptor_key_or_earlier_job(monkeypatc
 def test_a_private_path_inside_the_installation_is_unreadable():
     private = locations.PACKAGE / "commands"
     probes = (f"open({str(path)!r})" for path in (private / "progress.py", confinement.__file__))
-    with Marker(private=[private]) as marker:
+    with Marker(private=[private, os.fsdecode(b"caf\xe9.ipynb")]) as marker:
         (error,) = mark_with(marker, insert(solved(), "setup", *probes)).errors
     assert "progress.py" in error.text and "PermissionError" in error.message
 

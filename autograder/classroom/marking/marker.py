@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from dataclasses import replace
 from pathlib import Path
 from typing import Protocol, Self
 
@@ -38,7 +39,7 @@ class Marker:
         forks: bool = True,
         user: int | None = None,
     ) -> None:
-        paths = tuple(str(Path(path).resolve()) for path in private)
+        paths = tuple(bytes(Path(path).resolve()) for path in private)  # a name may not be UTF-8
         self._settings = Settings(
             confined, forks, paths, str(folder.resolve()) if folder else None, user
         )
@@ -75,7 +76,7 @@ class Marker:
                 yield running.pop(future), future.result()
 
         for job in jobs:
-            running[self._threads.submit(self._backend.mark, job)] = job
+            running[self._threads.submit(self._backend.mark, replace(job, key=""))] = job
             if len(running) >= 4 * self._width:
                 yield from finished()
         while running:

@@ -11,7 +11,7 @@ RECORDED = "Your answer is recorded. It is marked once you hand in."
 
 @dataclass(frozen=True)
 class Job:
-    key: str  # the caller's own name for it
+    key: str  # the caller's own name for it, which stays in the caller's process
     plan: Plan
     seed: int
     notebook: Notebook

@@ -32,12 +32,12 @@ _PR_SET_PDEATHSIG, _PR_SET_DUMPABLE = 1, 4
 class Confinement:
     """Prepared once, and entered by each fork."""
 
-    def __init__(self, scratch: Path, private: Iterable[str]) -> None:
+    def __init__(self, scratch: Path, private: Iterable[bytes]) -> None:
         supported = get_supported_fs(landlock.get_abi_version())
         self._ruleset = landlock.create_ruleset(landlock.RulesetAttr(handled_access_fs=supported))
         self._filter = syscalls.compile_filter()
         answers = locations.PACKAGE.rglob("*.toml")  # the keys, and the sample class
-        hidden = [*map(Path, private), locations.SOLUTIONS, *answers]
+        hidden = [*(Path(os.fsdecode(path)) for path in private), locations.SOLUTIONS, *answers]
         hidden = [path.resolve() for path in hidden]
         rules = [rule for root in _installation() for rule in _readable(root, hidden)]
         rules += [

@@ -6,7 +6,7 @@ from msgspec import Struct
 class Settings(Struct, frozen=True):
     confined: bool
     forks: bool  # whether to fork sandboxes where that is safe, or always start a new interpreter
-    private: tuple[str, ...] = ()  # unreadable even if they lie in the Python installation
+    private: tuple[bytes, ...] = ()  # unreadable even if they lie in the Python installation
     folder: str | None = None  # where a learner's own notebooks run; None for the scratch folder
     user: int | None = None  # whom root's unconfined sandboxes become
 
