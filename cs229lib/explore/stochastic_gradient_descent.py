@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -44,8 +45,8 @@ class Houses:
         rng = np.random.default_rng(3)
         return np.array([rng.permutation(len(self.y)) for _ in range(epochs)])
 
-    def excess(self, thetas: Array) -> Array:
-        """How far J is above its minimum, in per cent. J is quadratic, so this is exact."""
+    def excess(self, thetas: Array) -> Any:
+        """J above its minimum, in per cent, for one θ or a path. J is quadratic: this is exact."""
         gaps = thetas - self.best
         return 50 * np.sum(gaps @ (self.X.T @ self.X) * gaps, axis=-1) / self.lowest
 
@@ -129,7 +130,8 @@ def pulls() -> Frame:
         for end in ends:
             ax.plot(*np.transpose([theta, end]), color=DATA, lw=0.7, alpha=0.6, zorder=1.9)
         drawing.dots(ax, *ends.T, markersize=4, label="after one house's step")
-        drawing.dots(ax, *ends.mean(axis=0), MODEL, ms=8, marker="D", label="mean of the 50")
+        mean0, mean1 = ends.mean(axis=0)
+        drawing.dots(ax, mean0, mean1, MODEL, ms=8, marker="D", label="mean of the 50")
         ax.set_title(title)
     return frame.still(
         f"The 50 steps that SGD might take next, one for each house, at α = {alpha}. At the "

@@ -80,7 +80,7 @@ CASES = [
 
 
 def squared(errors: Array) -> float:
-    return errors @ errors
+    return np.sum(errors**2)
 
 
 def lowest(scores: Array, taus: list[float]) -> float:
