@@ -1,6 +1,7 @@
 """The `cs229` command: each module of `autograder.commands` is one subcommand."""
 
 import importlib
+import io
 import pkgutil
 import sys
 
@@ -23,6 +24,9 @@ for module in pkgutil.iter_modules(commands.__path__):
 
 
 def main() -> None:
+    # A redirected stream on Windows cannot encode every name, nor a θ.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     try:
         cs229()
     except (CourseError, OSError) as error:

@@ -12,7 +12,7 @@ from typing import Any
 from autograder.checking.assess import assess
 from autograder.checking.call import call
 from autograder.checking.exercise import Exercise, Function
-from autograder.checking.judge import judge
+from autograder.checking.judge import is_usable
 from autograder.checking.verdict import BLUE, GREY, Verdict, listed
 from autograder.display import say, show, show_verdict
 from autograder.exercises import CONTRACT, EXERCISES
@@ -81,7 +81,7 @@ def ready(*names: str) -> bool:
     """Whether these exercises work as written. If not, say which the cell is waiting for."""
     namespace, seed = sys._getframe(1).f_globals, course_seed()
     exercises = [EXERCISES[name] for name in names]
-    waiting = [e.name for e in exercises if not judge(e, seed, call(e, namespace, seed)).score]
+    waiting = [e.name for e in exercises if not is_usable(e, seed, call(e, namespace, seed))]
     if waiting:
         say(
             GREY,

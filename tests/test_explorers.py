@@ -99,6 +99,17 @@ def test_the_library_stands_in_for_a_broken_function(cost, why, with_library):
     assert shown.caption == with_library.caption
 
 
+def test_an_endless_loop_does_not_hang_the_page(with_library, monkeypatch):
+    def cost(theta, X, y):
+        while True:
+            pass
+
+    monkeypatch.setattr("cs229lib.explore.explorer.PATIENCE", 0.5)
+    shown = plots.fit_by_hand(cost)
+    assert shown.caption == with_library.caption
+    assert "yours took too long" in shown.credit
+
+
 def test_the_learners_values_are_drawn_even_when_wrong(with_library):
     shown = plots.fit_by_hand(lambda theta, X, y: 1234)
     assert "J(θ) = 1,234" in shown.caption

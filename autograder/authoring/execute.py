@@ -8,9 +8,9 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
 from autograder.errors import CourseError
+from cs229lib.explore.page import WIDGET_VIEW
 
 QUOTED = re.compile(r"\{\{= (.+?)\}\}")
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
 def execute(notebook: NotebookNode) -> None:

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Container
 from types import FrameType
 
-from autograder.checking.watchdog import is_importing
+from cs229lib.watchdog import is_importing
 
 LIBRARIES = ("cs229lib", "sklearn", "statsmodels")
 # Known mistakes, and functions that are passed to an answer, are ours and may call cs229lib.

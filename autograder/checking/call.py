@@ -16,8 +16,8 @@ from autograder.checking.exercise import Exercise, Function, Trial, draw_trials
 from autograder.checking.inspection import globals_read, unread_positions
 from autograder.checking.outcome import hushed, own_line, run_once
 from autograder.checking.verdict import our_fault
-from autograder.checking.watchdog import OutOfTime, time_limit
 from autograder.exercises import may_use
+from cs229lib.watchdog import OutOfTime, time_limit
 
 
 def call(

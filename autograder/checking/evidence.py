@@ -25,6 +25,8 @@ def evidence(exercise: Exercise, result: Result) -> tuple[tuple[str, str], ...]:
 
 
 def labelled(label: str, exercise: Exercise, parts: tuple[Array, ...]) -> list[tuple[str, str]]:
+    if exercise.reference.__annotations__["return"] is bool and parts and parts[0].ndim == 0:
+        return [(label, {0: "False", 1: "True"}.get(parts[0].item(), show(parts[0])))]
     names = exercise.parts or ("",)
     return [(f"{label} {n}".strip(), show(part)) for n, part in zip(names, parts, strict=False)]
 

@@ -14,6 +14,12 @@ def judge(exercise: Exercise, seed: int, attempt: Attempt) -> Verdict:
         return refusal(exercise, seed, attempt) or weigh(exercise, seed, attempt)
 
 
+def is_usable(exercise: Exercise, seed: int, attempt: Attempt) -> bool:
+    """Whether a lesson can go on with this answer: right on ordinary input, and harmless to it."""
+    harmless = not any(outcome.changed for outcome in attempt.outcomes)
+    return harmless and judge(exercise, seed, attempt).score > 0
+
+
 def refusal(exercise: Exercise, seed: int, attempt: Attempt) -> Verdict | None:
     """The verdict on an attempt whose values do not matter."""
     name = exercise.name

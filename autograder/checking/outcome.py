@@ -15,8 +15,8 @@ import numpy as np
 
 from autograder.checking.attempt import Failure, Outcome
 from autograder.checking.exercise import Exercise, Function
-from autograder.checking.watchdog import OutOfTime
 from cs229lib.types import Array
+from cs229lib.watchdog import OutOfTime
 
 MAX_ENTRIES = 250_000
 MAX_TEXT = 400
@@ -61,9 +61,19 @@ def run_once(exercise: Exercise, function: Function, arguments: tuple[Any, ...])
     changed = tuple(
         name
         for name, before, after in zip(exercise.parameters, arguments, given, strict=False)
-        if isinstance(before, np.ndarray | list) and not np.array_equal(before, after)
+        if isinstance(before, np.ndarray | list) and was_changed(before, after)
     )
     return Outcome(parts, other, failure, changed, printout.text)
+
+
+def was_changed(before: Any, after: Any) -> bool:
+    """Nudging an entry and nudging it back may leave its last digit changed, which is no fault."""
+    try:
+        if np.array_equal(before, after):
+            return False
+        return np.shape(before) != np.shape(after) or not np.allclose(before, after, 1e-13, 1e-15)
+    except (TypeError, ValueError):  # It no longer holds only numbers.
+        return True
 
 
 def own_line(error: BaseException, function: Function) -> str:

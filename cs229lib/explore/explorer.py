@@ -14,8 +14,10 @@ from cs229lib.explore.frame import Frame
 from cs229lib.explore.learner import LearnerFunction
 from cs229lib.explore.page import Page, captioned, display_live, display_still, png
 from cs229lib.explore.style import STYLE
+from cs229lib.watchdog import OutOfTime, time_limit
 
 Function = Callable[..., Any]
+PATIENCE = 5.0  # seconds for one picture, after which a learner's loop counts as endless
 
 
 def explorer(build: Callable[..., Frame]) -> Callable[..., "Explorer"]:
@@ -96,12 +98,15 @@ class Explorer:
         """Take a step of drawing; if the learner's values break it, again with the library's."""
         # Overflow is no cause for a warning here: a run that diverges is there to be seen.
         with matplotlib.rc_context(STYLE), np.errstate(all="ignore"):
-            try:
-                return step()
-            except Exception:
-                suspects = [function for function in self._functions if not function.fault]
-                if not suspects:
-                    raise
+            suspects = [function for function in self._functions if not function.fault]
+            if suspects:
+                try:
+                    with time_limit(PATIENCE):
+                        return step()
+                except OutOfTime:
+                    fault = "took too long"
+                except Exception:
+                    fault = "gave values that cannot be drawn"
                 for function in suspects:
-                    function.fault = "gave values that cannot be drawn"
-                return step()
+                    function.fault = function.fault or fault
+            return step()

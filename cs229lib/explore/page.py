@@ -16,6 +16,8 @@ from traitlets import Unicode
 from cs229lib.explore.frame import Frame
 from cs229lib.explore.style import INK
 
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+
 
 class DescribedImage(widgets.Image):
     """An Image has no alt, but browsers give its tooltip to screen readers in place of one."""
@@ -48,7 +50,9 @@ class Page(widgets.VBox):
 
 def display_live(page: Page, snapshot: bytes, alt: str) -> None:
     """Display the widgets, and give viewers that have no kernel a snapshot in their place."""
-    _display_png(snapshot, alt, **page._repr_mimebundle_())
+    # Spelled out, because the ipywidgets 7 of Colab has no method that gives it.
+    view = {"version_major": 2, "version_minor": 0, "model_id": page.model_id}
+    _display_png(snapshot, alt, **{WIDGET_VIEW: view})
 
 
 def display_still(picture: Image.Image, alt: str, caption: str) -> None:

@@ -88,6 +88,10 @@ def test_ready_names_what_is_missing(run):
     assert run("", "ready('cost')") == (True, "")
 
 
+def test_a_function_that_would_change_the_lessons_data_is_not_ready(run):
+    assert run(HALF, "ready('cost')")[0] is False
+
+
 def test_a_notebook_of_another_version_says_so(run):
     assert run(f"begin('01_linear_regression', {CONTRACT})")[1] == ""
     assert "cs229 lab --fresh 01" in run(f"begin('01_linear_regression', {CONTRACT + 1})")[1]

@@ -65,6 +65,7 @@ J = "0.5 * np.sum((X @ theta - y) ** 2)"
         ("return 0.5 * np.sum((X @ theta - y) ^ 2)", "caret_for_power", "`**`"),
         ("return 0.5 * sum(math.pow(X @ theta - y, 2))", "scalar_function_on_array", "`math`"),
         ("return 0.5 * np.sum((theta @ X - y) ** 2)", "product_shapes", "matrix product"),
+        ("return np.sin(X @ theta - y)", "array_for_number", "one number"),
         (f"return np.log(-{J})", "not_finite", "nan"),
         ("return np.sum(np.sin(X @ theta - y))", None, "differs"),
     ],
@@ -107,6 +108,11 @@ def test_changing_an_argument_earns_half():
     assert (verdict.passed, verdict.score) == (False, 0.5)
     assert "`y`" in verdict.reason
     assert "50%" in verdict.message
+
+
+def test_nudging_an_argument_and_back_is_no_change():
+    source = f"def cost(theta, X, y): y += 1e-5; y -= 2e-5; y += 1e-5; return {J}"
+    assert verdict_on("cost", source).passed
 
 
 def test_an_object_that_equals_everything_is_wrong():
@@ -162,7 +168,7 @@ def cost(theta, X, y): return sum_of_squares(predict(theta, X) - y) / 2"""
         ("cost_matrix_form", "from cs229lib import cost as cost_matrix_form", "calls_library"),
         (
             "rmse",
-            "def rmse(a, b):\n import sklearn.metrics as m; return m.root_mean_squared_error(a, b)",
+            "import sklearn.metrics as m\nrmse = lambda a, b: m.root_mean_squared_error(a, b)",
             "calls_library",
         ),
         (
@@ -172,7 +178,7 @@ def cost(theta, X, y): return sum_of_squares(predict(theta, X) - y) / 2"""
         ),
         (
             "normal_equations",
-            "from statsmodels.api import OLS\nnormal_equations = lambda X, y: OLS(y, X).fit().params",
+            "import statsmodels.api as s\nnormal_equations = lambda X, y: s.OLS(y, X).fit().params",
             "calls_library",
         ),
         (

@@ -7,6 +7,7 @@ from autograder.checking.attempt import Attempt
 from autograder.checking.diagnosis.exceptions import explain_exception
 from autograder.checking.diagnosis.imitation import misread_argument, which_mistake
 from autograder.checking.diagnosis.patterns import find_pattern
+from autograder.checking.diagnosis.shapes import explain_shape
 from autograder.checking.evidence import observation
 from autograder.checking.exercise import Cause, Exercise
 from autograder.checking.results import Result, is_finite
@@ -25,6 +26,7 @@ def diagnose(exercise: Exercise, attempt: Attempt, results: list[Result]) -> Cau
         or ignores(attempt.unread_parameters)
         or find_pattern(exercise, results)
         or misread_argument(exercise, results)
+        or explain_shape(results)
         # A name in capitals is a constant, and may well be meant.
         or reads_global([name for name in attempt.global_numbers if not name.isupper()])
         or not_finite(shown)

@@ -3,7 +3,7 @@
 from autograder.checking.assess import assess
 from autograder.checking.attempt import Attempt
 from autograder.checking.exercise import Exercise
-from autograder.checking.judge import judge
+from autograder.checking.judge import is_usable, judge
 from autograder.checking.verdict import CheckerFault, Verdict
 from autograder.classroom.marking.results import RECORDED
 from autograder.classroom.marking.runner import Runner
@@ -24,7 +24,7 @@ class Examiner:
         for name in step.statement.guards:
             if name in EXERCISES and name not in self._ready:
                 attempt = self._attempt(EXERCISES[name], False)
-                self._ready[name] = judge(EXERCISES[name], self._seed, attempt).score > 0
+                self._ready[name] = is_usable(EXERCISES[name], self._seed, attempt)
         self._runner.run(step, tuple(name for name, ready in self._ready.items() if ready))
         for name in list(self._attempts):
             if step.statement.binds & self._script.reach(name):
@@ -33,10 +33,7 @@ class Examiner:
     def verdict(self, name: str) -> Verdict:
         if name in EXERCISES:
             self._forget(name)
-            verdict = assess(EXERCISES[name], self._seed, self._attempt)
-            if not verdict.note:
-                self._ready[name] = verdict.score > 0
-            return verdict
+            return assess(EXERCISES[name], self._seed, self._attempt)
         answer = self._runner.look(name)
         if not self._keys:
             recorded = Verdict(name, "not attempted", reason=RECORDED)

@@ -1,0 +1,10 @@
+"""`python -m benchmarks [NAME]...` runs every benchmark, or the named ones, each in a new process."""
+
+import subprocess
+import sys
+
+ALL = ("learner", "explorers", "grading", "estimators", "capstone_thresholds", "diagnosis")
+
+for name in sys.argv[1:] or ALL:
+    print(f"## {name}\n", flush=True)
+    subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)

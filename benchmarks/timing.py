@@ -1,0 +1,15 @@
+"""A stopwatch and a Markdown table."""
+
+import time
+
+
+def milliseconds(job):
+    start = time.perf_counter()
+    job()
+    return 1000 * (time.perf_counter() - start)
+
+
+def table(columns, rows):
+    for cells in (columns, ["---"] * len(columns), *rows):
+        print("|", " | ".join(map(str, cells)), "|", flush=True)
+    print()
