@@ -20,7 +20,7 @@ def cost_terms(theta: Array, X: Array, y: Array) -> tuple[float, float, float]:
     Each is one number that carries its own sign and factor, so the three add up to J(θ).
     theta: (n+1,), X: (m, n+1), y: (m,).
     """
-    return 0.5 * theta @ X.T @ X @ theta, -y @ X @ theta, 0.5 * y @ y
+    return 0.5 * (theta @ X.T @ X @ theta), -(y @ X @ theta), 0.5 * (y @ y)
 
 
 def cost_term_gradients(theta: Array, X: Array, y: Array) -> tuple[Array, Array]:

@@ -98,7 +98,7 @@ def bells_on_the_line(gaussian_pdf: Function = gaussian_pdf) -> Frame:
             np.column_stack([area + widths, theta @ [1, area] + offsets])
             for area in range(500, 3000, 550)
         ]
-        fill = {"facecolor": (LIGHT, 0.35), "edgecolor": LIGHT}
+        fill: dict[str, Any] = {"facecolor": (LIGHT, 0.35), "edgecolor": LIGHT}
         ax.add_collection(PolyCollection(bells, label="density of y", **fill))
         drawing.line(ax, theta, label="θᵀx")
         far = abs(price - X @ theta) > 2 * sigma

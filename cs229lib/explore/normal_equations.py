@@ -11,7 +11,7 @@ from cs229lib.explore import drawing
 from cs229lib.explore.controls import choice, slider
 from cs229lib.explore.explorer import Function, explorer
 from cs229lib.explore.frame import Frame
-from cs229lib.explore.style import BEST, DATA, ERROR, GUIDE, INK, LIGHT, MODEL
+from cs229lib.explore.style import BEST, ERROR, GUIDE, INK, LIGHT, MODEL
 from cs229lib.types import Array
 
 
@@ -70,7 +70,7 @@ def nudge_trace(trace_of_product: Function = trace_of_product) -> Frame:
 
     return frame.live(
         draw,
-        entry=choice("entry", list(entries), start="A₁₂"),
+        entry=choice("entry", list(entries), start="A₂₂"),
         nudge=slider("nudge", -2, 2, start=1, step=0.1),
     )
 
@@ -114,16 +114,17 @@ def projection(normal_equations: Function = normal_equations) -> Frame:
         def page(vectors: Any) -> Array:
             return (np.asarray(vectors) - X.sum(axis=1)) @ view
 
-        space.add_collection(LineCollection(page(rulings @ X.T), colors=LIGHT, lw=0.8, zorder=1))
+        space.add_collection(LineCollection([*page(rulings @ X.T)], colors=LIGHT, lw=0.8, zorder=1))
         for name, column in zip(["column 0", "column 1"], X.T, strict=True):
             space.plot(*page([0 * column, column]).T, "o-", color=INK, linewidth=1.5, markersize=4)
-            below = page(column)[1] < page(X.mean(axis=1))[1]
-            space.text(*page(column) + [0, -0.4 if below else 0.15], name, ha="center", size=9)
+            across, up = page(column)
+            below = up < page(X.mean(axis=1))[1]
+            space.text(across, up + (-0.4 if below else 0.2), name, ha="center", size=9)
         space.plot(*page([y, X @ best]).T, ":", color=BEST)
         space.plot(*page([y, fitted]).T, color=ERROR)
         drawing.optimum(space, page(X @ best), "nearest point of the plane")
         drawing.dots(space, *page(y), markersize=10)
-        drawing.dots(space, *page(fitted), MODEL, markersize=9)
+        space.plot(*page(fitted), "o", color=MODEL, markersize=8)
 
         residual = y - fitted
         products = X.T @ residual
@@ -138,7 +139,7 @@ def projection(normal_equations: Function = normal_equations) -> Frame:
         draw,
         intercept=slider("intercept θ₀", 0, 2, start=1.8, step=0.1),
         slope=slider("slope θ₁", 0, 2, start=1.4, step=0.1),
-        turn=slider("turn the view", -90, 90, start=-25, step=5),
+        turn=slider("turn the view", -40, 50, start=10, step=5),
     )
 
 
@@ -167,13 +168,13 @@ def collinear_features(min_norm_solution: Function = min_norm_solution) -> Frame
         radians = np.radians(angle)
         X = np.column_stack([first, np.cos(radians) * first + np.sin(radians) * other])
         fits = np.array([min_norm_solution(X, X @ truth + noise) for noise in noises])
-        drawing.dots(features, *X.T, DATA)
+        drawing.dots(features, *X.T)
         # J's contours are ellipses about the diagonals. At 0° the long axis has no end.
         radii = 1 / np.maximum([np.cos(radians / 2), np.sin(radians / 2)], 1e-3)
         ellipse = (radii * circle.T) @ [[1, 1], [1, -1]] / 2
         rings = [truth + height * ellipse for height in (1, 2, 3, 4)]
         thetas.add_collection(LineCollection(rings, colors=GUIDE, lw=0.8, label="J, without noise"))
-        drawing.dots(thetas, *fits.T, MODEL, label="a fitted θ")
+        drawing.dots(thetas, fits[:, 0], fits[:, 1], MODEL, label="a fitted θ")
         drawing.optimum(thetas, truth, "the true θ")
         if angle == 0:
             return (

@@ -25,7 +25,7 @@ def test_gaussian_pdf(mu, sigma):
     assert area == pytest.approx(1)
 
 
-@pytest.mark.parametrize("scale", [0.1, 55.0])  # at 0.1, single densities underflow
+@pytest.mark.parametrize("scale", [2.0, 55.0])  # at 2, single Gaussian densities underflow
 @pytest.mark.parametrize(
     ("log_likelihood", "distribution"),
     [
@@ -35,12 +35,14 @@ def test_gaussian_pdf(mu, sigma):
 )
 def test_log_likelihoods_match_scipy(log_likelihood, distribution, scale, houses):
     X, price = houses
-    z = (price - X @ THETA) / scale
-    # SciPy's Laplace log-density underflows, so its values at 0 and 1 are extended by hand.
-    peak, power = distribution.logpdf(0, scale=scale), 2 if distribution is stats.norm else 1
-    drop = peak - distribution.logpdf(scale, scale=scale)
-    expected = np.sum(peak - drop * abs(z) ** power)
+    expected = distribution.logpdf(price, X @ THETA, scale).sum()
     assert log_likelihood(THETA, scale, X, price) == pytest.approx(expected)
+
+
+def test_a_laplace_density_that_underflows_still_counts():
+    # With b = ½ the peak is 1, so ℓ is −2|ε|.
+    far = cs229lib.laplace_log_likelihood(np.zeros(1), 0.5, np.ones((1, 1)), np.array([-1e6]))
+    assert far == -2e6
 
 
 def test_the_peak_is_that_of_statsmodels(houses):

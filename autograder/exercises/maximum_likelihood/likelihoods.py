@@ -104,6 +104,12 @@ def shared_mistakes(right: Function, density: Function, constant: Function) -> l
             lambda theta, s, X, y: 2 * len(y) * constant(s) - right(theta, s, X, y),
         ),
         Mistake(
+            "not_summed",
+            "You have a value for each example. ℓ is one number: their terms are added up.",
+            of_residuals(lambda r, m, s: log(density(r, s))),
+            of_residuals(lambda r, m, s: log(density(r, s)) + (m - 1) * constant(s)),
+        ),
+        Mistake(
             "other_base",
             "You take logs to base 10 or 2. Only the natural log, `np.log`, undoes exp.",
             lambda *given: right(*given) / log(10),

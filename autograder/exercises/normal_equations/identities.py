@@ -242,6 +242,8 @@ grad_trace_abatc = Exercise(
             "a_transposed",
             "One of your terms has Aᵀ where A belongs. Each must be shaped like A.",
             lambda A, B, C: C @ A @ B + C.T @ A.T @ B.T,
+            lambda A, B, C: C @ A @ B + C.T @ A.T @ B,
+            lambda A, B, C: C @ A @ B + C @ A.T @ B,
             lambda A, B, C: C @ A @ B + B @ A.T @ C,
             lambda A, B, C: C @ A @ B + (C @ A @ B).T,
         ),

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-
 from autograder.checking.exercise import Case, Function, Mistake
 from autograder.exercises.cases import numbers
 from cs229lib.types import Array

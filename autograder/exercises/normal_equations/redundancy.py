@@ -112,7 +112,7 @@ redundant_columns = Exercise(
             listing(lambda X, j: rank(X[: j + 1]) == rank(X[:j])),
         ),
         Mistake(
-            "rank_never_updated",
+            "lists_nothing",
             "You never list anything. Is the rank so far updated after each column, and is it "
             "compared with the rank that includes the new one?",
             lambda X: [],

@@ -10,6 +10,10 @@ from autograder.exercises.cases import by_size, design, numbers
 from autograder.exercises.normal_equations.matrices import with_columns
 from cs229lib.types import Array
 
+# Beside a column ten times larger, a singular value that should be 0 comes out below even SciPy's
+# cutoff, 2.2e-16 of the largest. Without it, one draw in 200 does not.
+LARGE = "c" * 10
+
 
 def full_rank(rng: Generator, m: int, n: int) -> tuple[Array, Array]:
     return design(rng, m, n), numbers(rng, m)
@@ -129,9 +133,9 @@ min_norm_solution = Exercise(
     points=2,
     cases=[
         Case("independent columns", lambda rng: full_rank(rng, 4, 1)),
-        dependent("one column is twice another", 4, "1 a aa"),
-        dependent("a square X with a repeated column", 3, "1 a a"),
-        dependent("one column is the sum of two others", 7, "1 a b ab"),
+        dependent("one column is twice another", 4, f"1 a aa {LARGE}"),
+        dependent("a repeated column", 3, "1 a a"),
+        dependent("one column is the sum of two others", 7, f"1 a b ab {LARGE}"),
         dependent("a column of zeros", 5, "1 0 a"),
         dependent("fewer examples than parameters", 2, "1 a b c"),
     ],
@@ -176,7 +180,7 @@ min_norm_solution = Exercise(
             "adds_to_diagonal",
             "You add a number to the diagonal of XᵀX. That makes it invertible, but shrinks θ so "
             "that it no longer minimises J.",
-            *map(ridge, (0.01, 0.1, 1)),
+            *map(ridge, (0.001, 0.01, 0.1, 1)),
         ),
         Mistake(
             "divides_by_zero_singular_value",

@@ -211,9 +211,9 @@ matrix_gradient = Exercise(
             lambda f, A, eps=None: estimate()(f, A),
         ),
         Mistake(
-            "same_matrix_twice",
-            "Every slope is 0, so f gave the same value on both sides. `B = A` makes no copy: it "
-            "is a second name for one array, and a step down then undoes the step up.",
+            "all_slopes_zero",
+            "Every slope is 0. Check that each is stored, and that f sees two different matrices: "
+            "`B = A` makes no copy, so a step down on one name undoes a step up on the other.",
             lambda f, A, eps=None: np.zeros(A.shape),
         ),
         Mistake(
