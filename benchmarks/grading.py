@@ -127,7 +127,7 @@ def beside_nbgrader(scratch: Path) -> None:
     # nbgrader's start-up is counted once, and not scaled up with the sample.
     each = (run(scratch / "serial", work[:SAMPLE]) - first) / (SAMPLE - 1)
     serial = first + (CLASS - 1) * each
-    spread = run(scratch / "spread", work[: CORES * SAMPLE // 2], parts=CORES)
+    spread = run(scratch / "spread", notebooks(CORES * SAMPLE // 2), parts=CORES)
     parallel = first + (CLASS / CORES - 1) * (spread - first) / (SAMPLE // 2 - 1)
 
     seconds(scratch / "serial/0", "nbgrader export")

@@ -275,7 +275,7 @@ def test_feedback_and_formgraders_copy_hold_the_students_work_and_no_solution(in
 
 def test_formgrader_shows_a_pasted_picture_but_no_link(instructor):
     picture = "![photo](data:image/png;base64,AAAA)"
-    links = "[a](javascript:x) ![b](//example.invalid/b) ![c](attachment:lost) [d][e]\n\n[e]: javascript:x"
+    links = "[a](javascript:x) ![b](/b) ![c](attachment:lost) [d][e]\n\n[e]: javascript:x"
     instructor.receive("one.ipynb", submission(LESSON, **{PROOF: f"{picture} {links}"}))
     instructor.grade()
     cell = cell_of(json.loads(instructor.notebook("autograded", "one").read_bytes()), PROOF)
