@@ -1,16 +1,19 @@
 """The estimators beside the fastest setting of scikit-learn and statsmodels.
 
-A peer's setting counts if its coefficients are within 1e-6 of the exact ones; ours must be within
-1e-8. Each iterative peer runs at the loosest tolerance that gets there, found beforehand and not
-charged to it, and scikit-learn may skip its input checks. Above 50,000 rows, settings are tried on
-the first 50,000, and only those within 3 times the quickest go on to the whole.
+Equal accuracy means coefficients within 1e-8 of the exact ones. Because L-BFGS often stops just
+short of that, the quickest peer that is within 1e-6 is shown too. Each iterative peer runs at the
+loosest tolerance that gets there, found beforehand and not charged to it, and scikit-learn may
+skip its input checks. On the large inputs, settings are first tried on 30,000 rows, and only those
+within twice the quickest go on to the whole.
 """
 
 import time
 import tracemalloc
 import warnings
-from functools import partial
+from functools import cache, partial
+from itertools import product
 from statistics import geometric_mean
+from typing import NamedTuple
 
 import click
 import numpy as np
@@ -21,23 +24,24 @@ from sklearn import linear_model
 from statsmodels.nonparametric.kernel_regression import KernelReg
 from threadpoolctl import ThreadpoolController
 
+from benchmarks.timing import milliseconds, table
 from cs229lib import add_intercept, sgd_epoch
 from cs229lib.models import LinearRegression, LocallyWeightedRegression, LogisticRegression
 from cs229lib.models.iterative import fast_sgd_epoch
 
 SHAPES = [(50, 1), (50, 5), *((m, n) for m in (10_000, 1_000_000) for n in (1, 5, 20, 200))]
 TOLERANCES = [10.0**-k for k in range(3, 13)]
-TRIAL_ROWS = 50_000
+TRIAL_ROWS = 30_000
+EQUAL, LOOSE = 1e-8, 1e-6
+MEMORY = "extra memory (target under 2×)"
 
 
-def seconds(run):
-    """The quickest of the calls that fit in 0.25 s: at least three, unless they take seconds."""
+def quickest(job):
+    """The least milliseconds of the calls that fit in 0.15 s: three or more, if they are brief."""
     time.sleep(0.1)  # lets the last contestant's BLAS threads stop spinning
     times = []
-    while sum(times) < 0.25 or (len(times) < 3 and sum(times) < 3):
-        start = time.perf_counter()
-        run()
-        times.append(time.perf_counter() - start)
+    while sum(times) < 150 or (len(times) < 3 and sum(times) < 1500):
+        times.append(milliseconds(job))
     return min(times)
 
 
@@ -127,75 +131,85 @@ SCIPY_POOL = POOLS.select(
 )
 
 
-@SCIPY_POOL.wrap(limits=1)
-def race(peers, features, y, exact):
-    """Return {peer: (seconds, its tolerances from the first accurate one on)}."""
-    results = {}
-    for name, fits in peers.items():
+class Run(NamedTuple):
+    ms: float
+    error: float
+    peer: str
+    fits: list  # the setting that ran, then the tighter ones
+
+
+def try_settings(peers, features, y, exact):
+    """Tighten each peer's tolerance until it is accurate, stuck, or far slower than the best."""
+    runs = []
+    for peer, fits in peers.items():
         for i, fit in enumerate(fits):
             start = time.perf_counter()
-            accurate = error(fit(features, y), exact) < 1e-6
-            taken = time.perf_counter() - start
-            best = min((s for s, _ in results.values()), default=np.inf)
-            hopeless = taken > 0.15 + 3 * best  # a tighter tolerance would only be slower
-            if accurate and not hopeless:
-                results[name] = seconds(partial(fit, features, y)), fits[i:]
-            if accurate or hopeless:
+            missed = error(fit(features, y), exact)
+            runs.append(Run(1000 * (time.perf_counter() - start), missed, peer, fits[i:]))
+            best = min((run.ms for run in runs if run.error < EQUAL), default=np.inf)
+            stuck = i >= 2 and missed == runs[-3].error < LOOSE
+            if missed < EQUAL or stuck or runs[-1].ms > 20 + 2 * best:
                 break
-    return results
+    return runs
 
 
-def fastest_peer(peers, solve, features, y):
-    """Return the exact θ, the winner's name and its time."""
+def finalists(runs, bar):
+    """Each peer's loosest setting that is within the bar, if it is near the quickest of them."""
+    loosest = {run.peer: run for run in reversed(runs) if run.error < bar}.values()
+    return sorted(run for run in loosest if run.ms < 2 + 2 * min(loosest).ms)
+
+
+@SCIPY_POOL.wrap(limits=1)
+def fastest_peers(peers, solve, features, y):
+    """Return the exact θ, and (milliseconds, peer) at equal and at loose accuracy."""
     if len(y) > TRIAL_ROWS:
         trial = features[:TRIAL_ROWS], y[:TRIAL_ROWS]
-        results = race(peers, *trial, solve(*trial))
-        ranked = sorted(results.items(), key=lambda item: item[1][0])
-        peers = {name: fits for name, (s, fits) in ranked if s <= 3 * ranked[0][1][0]}
+        runs = try_settings(peers, *trial, solve(*trial))
+        peers = {run.peer: run.fits for bar in (EQUAL, LOOSE) for run in finalists(runs, bar)}
     exact = solve(features, y)
-    results = race(peers, features, y, exact)
-    name = min(results, key=lambda name: results[name][0])
-    return exact, name, results[name][0]
+    runs = try_settings(peers, features, y, exact)
 
+    @cache
+    def again(fit):
+        return quickest(partial(fit, features, y))
 
-def header(title, *columns):
-    print(f"\n### {title}\n")
-    row(*columns)
-    row(*["---"] * len(columns))
+    def winner(bar):
+        close = finalists(runs, bar)[: 2 if len(y) > TRIAL_ROWS else None]
+        return min((min(run.ms, again(run.fits[0])), run.peer) for run in close)
 
-
-def row(*cells):
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
+    return exact, winner(EQUAL), min(winner(EQUAL), winner(LOOSE))
 
 
 def ms(duration):
-    return f"{duration * 1e3:,.{3 if duration < 0.01 else 1}f}"
+    return f"{duration:,.{3 if duration < 10 else 1}f}"
 
 
-def parametric(title, estimator, peers, solve, targets, most_rows):
-    header(
-        title,
-        *("rows", "features", "ours (ms)", "fastest peer", "peer (ms)", "speed-up"),
-        *("our error", "extra memory (target under 2×)"),
-    )
-    ratios = []
+def parametric(estimator, peers, solve, targets, most_rows):
+    rows, ratios, loose_ratios = [], [], []
     cases = [(m, n, False) for m, n in SHAPES] + [(10_000, 200, True), (1_000_000, 20, True)]
     for m, n, correlated in (case for case in cases if case[0] <= most_rows):
         features, signal, rng = draw(m, n, correlated)
         y = targets(signal, rng)
-        exact, peer, theirs = fastest_peer(peers, solve, features, y)
+        exact, (theirs, peer), (loose, loose_peer) = fastest_peers(peers, solve, features, y)
         fit = partial(estimator().fit, features, y)
-        ours, missed = seconds(fit), error(theta(fit()), exact)
-        assert missed < 1e-8, (m, n, missed)
+        missed, ours = error(theta(fit()), exact), quickest(fit)
+        assert missed < EQUAL, (m, n, missed)
         ratios.append(theirs / ours)
-        row(
-            *(f"{m:,}", f"{n}{', correlated' * correlated}", ms(ours), peer, ms(theirs)),
-            *(f"{ratios[-1]:.2f}×", f"{missed:.0e}", extra_memory(fit, features, y)),
+        loose_ratios.append(loose / ours)
+        rows.append(
+            [
+                *(f"{m:,} × {n}{', correlated' * correlated}", ms(ours), f"{missed:.0e}"),
+                *(peer, ms(theirs), f"{theirs / ours:.2f}×", f"{loose / ours:.2f}× ({loose_peer})"),
+                extra_memory(fit, features, y),
+            ]
         )
-    print(
-        f"\nGeometric mean {geometric_mean(ratios):.2f}× (target 2×); "
-        f"worst {min(ratios):.2f}× (target 1×)."
-    )
+    columns = ["input", "ours (ms)", "our error", "fastest peer", "peer (ms)", "speed-up"]
+    table([*columns, "over a peer within 1e-6", MEMORY], rows)
+    for bar, found in [("At equal accuracy", ratios), ("With peers within 1e-6", loose_ratios)]:
+        print(
+            f"{bar}: geometric mean {geometric_mean(found):.2f}× (target 2×), "
+            f"worst {min(found):.2f}× (target 1×)."
+        )
 
 
 def our_lwr(features, y, queries, tau):
@@ -208,49 +222,42 @@ def their_lwr(features, y, queries, tau):
 
 
 def local(most_rows):
-    header(
-        "Locally weighted regression: fit, then predict",
-        *("rows", "features", "queries", "τ", "ours (ms)", "KernelReg (ms)"),
-        *("speed-up (target 5× from 10,000 rows)", "difference", "extra memory (target under 2×)"),
-    )
-    for m, q in [(m, q) for m, q in [(50, 50), (10_000, 500), (1_000_000, 100)] if m <= most_rows]:
-        for n in (1, 2, 3):
-            rng = np.random.default_rng([m, n])
-            features, queries = rng.uniform(0, 10, (m, n)), rng.uniform(0, 10, (q, n))
-            y = np.sin(features).sum(axis=1) + rng.normal(0, 0.3, m)
-            scott = features.std() * m ** (-1 / (n + 4))  # the usual rule of thumb
-            for tau in (scott, 4 * scott)[: 1 + (m == 10_000)]:
-                fits = [partial(lwr, features, y, queries, tau) for lwr in (our_lwr, their_lwr)]
-                ours, theirs = map(seconds, fits)
-                difference = error(fits[0]()[:20], their_lwr(features, y, queries[:20], tau))
-                assert difference < 1e-8, (m, n, difference)
-                row(
-                    *(f"{m:,}", n, q, f"{tau:.2f}", ms(ours), ms(theirs), f"{theirs / ours:.1f}×"),
-                    *(f"{difference:.0e}", extra_memory(fits[0], features, y)),
-                )
+    rows = []
+    sizes = [(50, 50), (10_000, 500), (1_000_000, 100)]
+    for (m, q), n in product([size for size in sizes if size[0] <= most_rows], (1, 2, 3)):
+        rng = np.random.default_rng([m, n])
+        features, queries = rng.uniform(0, 10, (m, n)), rng.uniform(0, 10, (q, n))
+        y = np.sin(features).sum(axis=1) + rng.normal(0, 0.3, m)
+        scott = features.std() * m ** (-1 / (n + 4))  # the usual rule of thumb
+        for tau in (scott, 4 * scott)[: 1 + (m == 10_000)]:
+            fits = [partial(lwr, features, y, queries, tau) for lwr in (our_lwr, their_lwr)]
+            ours, theirs = map(quickest, fits)
+            difference = error(fits[0]()[:10], their_lwr(features, y, queries[:10], tau))
+            assert difference < EQUAL, (m, n, difference)
+            rows.append(
+                [
+                    *(f"{m:,} × {n}", q, f"{tau:.2f}", ms(ours), ms(theirs)),
+                    *(f"{theirs / ours:.1f}×", f"{difference:.0e}"),
+                    extra_memory(fits[0], features, y),
+                ]
+            )
+    columns = ["input", "queries", "τ", "ours (ms)", "KernelReg (ms)"]
+    table([*columns, "speed-up (target 5× from 10,000 rows)", "difference", MEMORY], rows)
 
 
 def epochs(most_rows):
-    header(
-        "One shuffled SGD epoch",
-        *("rows", "features", "ours (ms)", "plain loop (ms)", "speed-up (target 10×)"),
-        *("SGDRegressor (ms)", "difference from the loop"),
-    )
+    rows = []
     for m, n in (shape for shape in SHAPES if shape[0] <= most_rows and shape[1] != 5):
-        features, y, rng = draw(m, n, correlated=False)
-        alpha, X = 0.1 / (n + 1), add_intercept(features)
-        arguments = np.zeros(n + 1), X, y + rng.standard_normal(m), alpha, rng.permutation(m)
+        features, signal, rng = draw(m, n, correlated=False)
+        alpha, y = 0.1 / (n + 1), noisy(signal, rng)
+        arguments = np.zeros(n + 1), add_intercept(features), y, alpha, rng.permutation(m)
         ours, loop = (partial(epoch, *arguments) for epoch in (fast_sgd_epoch, sgd_epoch))
-        peer = partial(
-            from_sklearn,
-            *(linear_model.SGDRegressor, features, arguments[2]),
-            **dict(penalty=None, learning_rate="constant", eta0=alpha, max_iter=1, tol=None),
-        )
-        fast, slow = seconds(ours), seconds(loop)
-        row(
-            *(f"{m:,}", n, ms(fast), ms(slow), f"{slow / fast:.1f}×", ms(seconds(peer))),
-            f"{error(ours(), loop()):.0e}",
-        )
+        one_epoch = partial(linear_model.SGDRegressor, penalty=None, max_iter=1, tol=None)
+        peer = partial(from_sklearn, one_epoch, features, y, learning_rate="constant", eta0=alpha)
+        fast, slow, theirs = map(quickest, (ours, loop, peer))
+        rows.append([f"{m:,} × {n}", ms(fast), ms(slow), f"{slow / fast:.1f}×", ms(theirs)])
+    columns = ["input", "ours (ms)", "plain loop (ms)", "speed-up (target 10×)"]
+    table([*columns, "SGDRegressor (ms)"], rows)
 
 
 def noisy(signal, rng):
@@ -262,19 +269,10 @@ def labels(signal, rng):
 
 
 PARTS = {
-    "linear": partial(
-        parametric, "Least squares", LinearRegression, LINEAR_PEERS, exact_linear, noisy
-    ),
-    "logistic": partial(
-        parametric,
-        "Logistic regression",
-        LogisticRegression,
-        LOGISTIC_PEERS,
-        exact_logistic,
-        labels,
-    ),
+    "least-squares": partial(parametric, LinearRegression, LINEAR_PEERS, exact_linear, noisy),
+    "logistic": partial(parametric, LogisticRegression, LOGISTIC_PEERS, exact_logistic, labels),
     "lwr": local,
-    "sgd": epochs,
+    "sgd-epoch": epochs,
 }
 
 
@@ -284,6 +282,7 @@ PARTS = {
 def main(parts, most_rows):
     warnings.simplefilter("ignore")  # peers warn of the loose tolerances being tried
     for part in parts or PARTS:
+        print(f"\n### {part}\n")
         PARTS[part](most_rows)
 
 

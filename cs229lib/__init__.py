@@ -4,6 +4,7 @@ import importlib
 from typing import Any
 
 from cs229lib.arrays import center_columns, squared_distances, sum_of_squares
+from cs229lib.capstone import diagnose_tumors, local_logistic, price_houses
 from cs229lib.descent import (
     best_learning_rate,
     gradient,

@@ -4,7 +4,7 @@ Rows are taken in blocks that stay in the processor's cache, so that memory does
 """
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from scipy.linalg import lapack, qr_delete, solve_triangular
@@ -155,7 +155,7 @@ def factor_if_sound(matrix: Array, shift: Array, limit: float) -> Cholesky | Non
 def independent_qr(features: Array, shift: Array, y: Array) -> tuple[list[int], Array]:
     """Return the redundant features, and R from the QR of [1, the others less `shift`, y]."""
     m, n = features.shape
-    R = np.zeros((n + 2, n + 2))
+    R: Any = np.zeros((n + 2, n + 2))
     for rows in blocks(m, n):
         block = np.column_stack([np.ones(len(y[rows])), features[rows] - shift, y[rows]])
         R = np.linalg.qr(np.vstack([R, block]), mode="r")

@@ -71,7 +71,7 @@ def _as_array(values: Any, what: str) -> Array:
     if hasattr(values, "toarray"):  # a sparse matrix, as OneHotEncoder makes
         return values.toarray()
     if isinstance(values, np.ma.MaskedArray):
-        return values.astype(float).filled(np.nan)
+        return np.ma.filled(values.astype(float), np.nan)
     try:
         return np.asarray(values)
     except ValueError:

@@ -98,7 +98,7 @@ def _reuse_hessian(likelihood: Likelihood, points: list[Point], factor: Cholesky
             step += (amounts.pop() - bent @ step / product) * moved
 
         squared = max(point.gradient @ step, resize * point.gradient @ factor.solve(point.gradient))
-        if squared < 1e-17 * point.weight:
+        if squared < 1e-17 * len(step) * point.weight:  # about 3e-9 for each entry of θ
             point.finish(step)
             return np.sqrt(abs(squared))
         reached = likelihood.uphill(point, step, curvature=False, tries=4)
@@ -107,7 +107,7 @@ def _reuse_hessian(likelihood: Likelihood, points: list[Point], factor: Cholesky
         points.append(reached)
         moved, bent = reached.theta - point.theta, point.gradient - reached.gradient
         if moved @ bent > 0:
-            memory.append((moved, bent, moved @ bent))
+            memory.append((moved, bent, float(moved @ bent)))
     return np.inf
 
 

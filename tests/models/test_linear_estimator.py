@@ -65,7 +65,7 @@ def test_nearly_collinear_features_lose_no_more_than_qr(closeness):
 def test_offsets_and_scales_change_only_the_units(solver, scale):
     features, y = draw(200, 3)
     features, y = np.round(64 * features), np.round(64 * y)  # so that adding offsets is exact
-    moved = (features + [1e12, 0, -3000]) * [1, scale, 1]
+    moved = (features + np.array([1e12, 0, -3000])) * [1, scale, 1]
     model = LinearRegression(solver).fit(moved, y + 1e11)
     assert_allclose(model.coef_ * [1, scale, 1], ols(features, y)[1:], rtol=1e-8)
 
