@@ -148,13 +148,19 @@ cost = Exercise(
 )
 
 
+def nearest_to_mean(y: Array) -> float:
+    return y[np.argmin(np.abs(y - y.mean()))]
+
+
 def lopsided(m: int) -> Case:
     """Targets whose mean is far from 0, from their median and from the middle of their range."""
 
     def draw(rng: Generator) -> tuple[Array]:
         while True:
             y = numbers(rng, m)
-            if np.abs(y.mean() - [0, np.median(y), (y.min() + y.max()) / 2]).min() > 0.1:
+            apart = np.abs(y.mean() - [0, np.median(y), (y.min() + y.max()) / 2]).min() > 0.1
+            # Among a few targets, the one nearest to the mean is nearly always the middle one.
+            if apart and (m < 8 or nearest_to_mean(y) != np.sort(y)[m // 2]):
                 return (y,)
 
     return Case(f"{m} targets", draw)
@@ -231,7 +237,7 @@ best_constant = Exercise(
             lambda y: y.min(),
             lambda y: y.max(),
             lambda y: y[0],
-            lambda y: y[np.argmin(np.abs(y - y.mean()))],
+            nearest_to_mean,
         ),
         Mistake(
             "returns_the_derivative",
