@@ -26,9 +26,9 @@ def assess(exercise: Exercise, seed: int, attempt: Callable[[Exercise, bool], At
     faulty = [e for e in used if not judge(e, seed, attempt(e, False)).passed]
     if not used or (not faulty and substituted.score == as_written.score):
         return as_written
+    why = "is missing or not right yet."
+    if not faulty:
+        why = "passes its own check but does not work here. Does it return a list for an array?"
     names = listed(e.name for e in faulty or used)
-    note = (
-        f"This was judged with a right version of {names}, since yours is missing or not right "
-        "yet. Fix that before you use this function."
-    )
+    note = f"This was judged with a right version of {names}. Fix yours, which {why}"
     return replace(substituted, note=note)

@@ -149,6 +149,16 @@ def cost(theta, X, y): return np.sum(errors(theta, X, y) ** 2) / DIVISOR"""
     assert evaluate("cost", home["cost"]).mistake == "missing_half"
 
 
+def test_an_earlier_answer_that_passes_is_not_called_wrong():
+    source = """
+def predict(theta, X): return list(X @ theta)
+def cost(theta, X, y): return np.sum((predict(theta, X) / 1 - y) ** 2) / 2"""
+    verdict = verdict_on("cost", source)
+    assert verdict.passed
+    assert "`predict`" in verdict.note
+    assert "not right" not in verdict.note
+
+
 def test_only_the_faulty_earlier_exercise_is_blamed():
     source = """
 def sum_of_squares(z): return z @ z
