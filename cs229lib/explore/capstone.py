@@ -19,7 +19,7 @@ from cs229lib.explore import drawing
 from cs229lib.explore.controls import log_slider, slider
 from cs229lib.explore.explorer import explorer
 from cs229lib.explore.frame import Frame
-from cs229lib.explore.style import BEST, DATA, ERROR, GUIDE, INK, MODEL, OTHER
+from cs229lib.explore.style import BEST, GUIDE, INK, MODEL, OTHER
 from cs229lib.types import Array
 
 REFERENCE_TAU = 0.4  # the one inside `local_logistic`
@@ -115,8 +115,7 @@ def when_to_stop() -> Frame:
 
 
 def _plane(ax: Axes, features: Array, y: Array) -> None:
-    drawing.dots(ax, *features[y == 0].T, DATA, markersize=5, label="y = 0")
-    drawing.dots(ax, *features[y == 1].T, ERROR, marker="^", label="y = 1")
+    drawing.classes(ax, features[:, 0], features[:, 1], y, ("y = 0", "y = 1"))
     ax.set(xlabel="x₁", ylabel="x₂", xlim=(-2, 2), ylim=(-2, 2))
 
 

@@ -15,6 +15,7 @@ from cs229lib.linear import cost
 from cs229lib.logistic import logistic_gradient, logistic_log_likelihood
 from cs229lib.models import design
 from cs229lib.models.errors import DivergenceError, warn
+from cs229lib.models.likelihood import Likelihood
 from cs229lib.types import Array
 
 # θ, J or ℓ there, and the distance still to go, in the solver's own relative measure
@@ -100,6 +101,9 @@ def stochastic_steps(
 def ascent_steps(X: Array, y: Array, best: Array, rate: float | None) -> Steps:
     """Gradient ascent on ℓ, whose curvature is at most a quarter of J's."""
     safe = 2 * max_stable_learning_rate(X)
+    near = Likelihood(X[:, 1:], 2.0 * y - 1).at(best, curvature=True)
+    assert near.curvature is not None
+    best = best + np.linalg.solve(near.curvature, near.gradient)  # exact beyond any `tol`
     theta = np.zeros_like(best)
     start = logistic_log_likelihood(theta, X, y)
     size = max(float(np.linalg.norm(best)), 1.0)

@@ -98,7 +98,7 @@ def _reuse_hessian(likelihood: Likelihood, points: list[Point], factor: Cholesky
             step += (amounts.pop() - bent @ step / product) * moved
 
         squared = max(point.gradient @ step, resize * point.gradient @ factor.solve(point.gradient))
-        if squared < 1e-17 * len(step) * point.weight:  # about 3e-9 for each entry of θ
+        if squared < 1e-17 * point.weight:  # the step moves θᵀx by about 3e-9
             point.finish(step)
             return np.sqrt(abs(squared))
         reached = likelihood.uphill(point, step, curvature=False, tries=4)

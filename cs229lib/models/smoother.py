@@ -8,6 +8,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from cs229lib.arrays import squared_distances
+from cs229lib.models import design
 from cs229lib.types import Array
 
 # Distances are in units of τ.
@@ -120,30 +122,28 @@ class Smoother:
 
     def _predict_alone(self, query: Array, tau: float) -> tuple[float, float]:
         """Return a prediction and its τ, which is widened if the data leaves the line to chance."""
-        squared = np.zeros(len(self.y))
-        for column, value in zip(self.columns, query, strict=True):
-            squared += (column - value) ** 2
+        squared = np.empty(len(self.y))
+        for rows in design.blocks(len(squared), len(query)):
+            squared[rows] = squared_distances(self.columns[:, rows].T, query)
         nearest, farthest = squared.min(), squared.max()
         squared -= nearest  # weights relative to the largest cannot all underflow
-        variance = max(tau * tau, 1e-300)
-        with np.errstate(over="ignore"):
-            total = (
-                np.exp(-nearest / (2 * variance))
-                * np.exp(squared[squared <= 100 * variance] / (-2 * variance)).sum()
-            )
-        limit = WILD if total > FAINT else CALM
+        width, limit = tau, WILD
         while True:
-            near = np.flatnonzero(squared <= 100 * variance)
-            shares, reproduced = _shares(
-                self.columns[np.ix_(self.regressors, near)],
-                query[self.regressors],
-                np.exp(squared[near] / (-4 * variance)),
-            )
-            if (reproduced and shares @ shares <= limit**2) or variance >= farthest:
-                return shares @ self.y[near] + self.level, tau
+            variance = max(width * width, 1e-300)
+            in_reach = squared <= 100 * variance
+            # A widened fit is a stand-in in any case, so a large sample of its rows will do.
+            stride = 1 if width == tau else np.count_nonzero(in_reach) // 20_000 + 1
+            first = squared.argmin() % stride  # so that the nearest row is in the sample
+            near = first + np.flatnonzero(in_reach[first::stride]) * stride
+            roots = np.exp(squared[near] / (-4 * variance))
+            if nearest > 2 * variance * np.log(roots @ roots / FAINT):
+                limit = CALM
+            regressors = self.columns[np.ix_(self.regressors, near)]
+            shares, settled = _shares(regressors, query[self.regressors], roots)
+            if (settled and shares @ shares <= limit**2) or variance >= farthest:
+                return shares @ self.y[near] + self.level, width
             beyond = squared.min(where=squared > variance, initial=farthest)
-            tau, limit = max(2 * tau, np.sqrt(beyond) / 4), CALM
-            variance = max(tau * tau, 1e-300)
+            width, limit = max(2 * width, float(np.sqrt(beyond)) / 4), CALM
 
 
 def _powers(first: Array, ratio: Array) -> Array:

@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -87,6 +89,19 @@ def test_a_far_query_follows_the_trend_and_not_the_last_two_rows():
     with pytest.warns(FitWarning, match="2 of 3 queries"):
         predictions = fitted(x, 3 * x[:, 0] + noise, 0.2).predict([-1000, 1000, 5])
     assert_allclose(predictions, [-3000, 3000, 14], rtol=0.03)
+
+
+@may_widen
+@pytest.mark.parametrize("n", [1, 3])
+def test_extra_memory_is_under_twice_the_input_even_for_a_far_query(n):
+    features = draw(600_000, n)[0]
+    y, queries = features.sum(axis=1), np.outer([5, 5.1, 500], np.ones(n))
+    tracemalloc.start()
+    predictions = fitted(features, y, 0.2).predict(queries)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert_allclose(predictions, queries.sum(axis=1))
+    assert peak < 2 * (features.nbytes + y.nbytes)
 
 
 def test_redundant_features_count_towards_distance_only():

@@ -43,10 +43,15 @@ def gain_from(entry: Entry, *factors: float) -> float:
     return 1 - min(map(loss, factors)) / entry.loss()
 
 
-def is_informed(entry: Entry, flipped: bool = False) -> bool:
-    """The predictions rise (or, if flipped, fall) with the truth in every split."""
-    sign = -1 if flipped else 1
-    return entry.always(lambda split: sign * np.corrcoef(split.got, split.truth)[0, 1] > 0.3)
+def agreement(entry: Entry) -> float:
+    """The correlation of predictions with the truth in a typical split: some may have blown up."""
+    each = [np.corrcoef(split.got, split.truth)[0, 1] for split in entry.splits]
+    return float(np.median(np.nan_to_num(each)))
+
+
+def is_squashed(entry: Entry) -> bool:
+    """The predictions fill the range from g(0) to g(1), and never leave it."""
+    return entry.always(lambda s: 0.5 <= s.got.min() < 0.52 and 0.71 < s.got.max() < 0.7311)
 
 
 def bad_probabilities(good: Function) -> list[tuple[Symptom, Mistake]]:
@@ -72,7 +77,7 @@ def bad_probabilities(good: Function) -> list[tuple[Symptom, Mistake]]:
             ),
         ),
         (
-            lambda entry: is_informed(entry, flipped=True),
+            lambda entry: agreement(entry) < -0.3,
             Mistake(
                 "flipped_labels",
                 "Your probabilities are high where y = 0 and low where y = 1. Are you returning "
@@ -91,12 +96,7 @@ def bad_probabilities(good: Function) -> list[tuple[Symptom, Mistake]]:
             ),
         ),
         (
-            lambda entry: (
-                is_informed(entry)
-                and entry.always(
-                    lambda s: s.got.min() >= 0.5 and s.got.max() <= sigmoid(np.ones(1))
-                )
-            ),
+            is_squashed,
             Mistake(
                 "sigmoid_twice",
                 "All your values lie between g(0) = 0.5 and g(1) = 0.73, as when the sigmoid is "
@@ -108,8 +108,8 @@ def bad_probabilities(good: Function) -> list[tuple[Symptom, Mistake]]:
 
 
 def is_overconfident(entry: Entry) -> bool:
-    return is_informed(entry) and gain_from(entry, 0.5, 0.25, 0.1) > 0.15
+    return agreement(entry) > 0.3 and gain_from(entry, 0.5, 0.25, 0.1) > 0.15
 
 
 def is_underconfident(entry: Entry) -> bool:
-    return is_informed(entry) and gain_from(entry, 2, 4, 16, 100) > 0.15
+    return agreement(entry) > 0.3 and gain_from(entry, 2, 4, 16, 100) > 0.15
