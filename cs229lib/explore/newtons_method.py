@@ -77,7 +77,7 @@ def _outcome(f: Function, path: Array) -> str:
         return " That is a root."
     if abs(path[-1]) > 4:
         return " A nearly flat tangent has thrown x off the picture."
-    if len(path) > 2 and abs(path[-1] - path[-3]) < 0.05 * abs(path[-1] - path[-2]):
+    if len(path) > 2 and abs(path[-1] - path[-3]) < 0.005 * abs(path[-1] - path[-2]):
         return " The steps are going round in a cycle."
     return ""
 
@@ -181,7 +181,7 @@ def race(newton_logistic: Function = newton_logistic) -> Frame:
 def overshoot(backtracking_step: Function = backtracking_step) -> Frame:
     """Full Newton steps against halved ones, from a start that you choose."""
     temperature, y = load_orings()
-    X = add_intercept(standardize(temperature)[0])
+    X, last = add_intercept(standardize(temperature)[0]), 12
     frame = Frame(
         "Left: full and damped Newton steps on the contours of the O-ring log-likelihood, from a "
         "start that you move. Right: the log-likelihood by step. Only full steps can make it fall.",
@@ -191,11 +191,11 @@ def overshoot(backtracking_step: Function = backtracking_step) -> Frame:
     left, right = frame.axes
     best = _landscape(left, X, y, (-8, 6), (-9, 5))
     right.axhline(logistic_log_likelihood(best, X, y), color=BEST, linestyle="--", linewidth=1.3)
-    right.set(xlabel="step", ylabel="ℓ(θ)", xlim=(-0.2, 8), ylim=(-100, 0), title="Height")
+    right.set(xlabel="step", ylabel="ℓ(θ)", xlim=(-0.2, last), ylim=(-100, 0), title="Height")
 
     def steps(start: Array, damped: bool) -> tuple[Array, str]:
         path = [start]
-        for taken in range(8):
+        for taken in range(last):
             direction = newton_step(path[-1], X, y) - path[-1]
             if np.abs(direction).max() < 1e-4:
                 return np.array(path), f"reach the maximum by step {taken}"
@@ -203,7 +203,7 @@ def overshoot(backtracking_step: Function = backtracking_step) -> Frame:
             path.append(backtracking_step(path[-1], direction, X, y) if damped else full)
             if np.abs(path[-1]).max() > 20 and not damped:
                 return np.array(path), f"fly off the picture at step {taken + 1}"
-        return np.array(path), "are still going after step 8"
+        return np.array(path), f"are still going after step {last}"
 
     def draw(intercept: float, slope: float) -> str:
         endings = []
@@ -265,7 +265,7 @@ def dimension() -> Frame:
 
 
 def _thirty_features() -> tuple[Array, Array]:
-    """Return the tumours' standardised design matrix, radius and texture first, and labels."""
+    """Return the tumours' standardized design matrix, radius and texture first, and labels."""
     features, y = load_tumors()
     return add_intercept(standardize(features)[0]), y
 
