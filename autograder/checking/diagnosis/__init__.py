@@ -4,8 +4,10 @@ import re
 from collections.abc import Sequence
 
 from autograder.checking.attempt import Attempt
+from autograder.checking.diagnosis.degenerate import along_the_path, nothing_computed
 from autograder.checking.diagnosis.exceptions import explain_exception
 from autograder.checking.diagnosis.imitation import misread_argument, which_mistake
+from autograder.checking.diagnosis.pairs import two_mistakes
 from autograder.checking.diagnosis.patterns import find_pattern
 from autograder.checking.diagnosis.shapes import explain_shape
 from autograder.checking.evidence import observation
@@ -17,21 +19,35 @@ from autograder.checking.verdict import listed
 def diagnose(exercise: Exercise, attempt: Attempt, results: list[Result]) -> Cause:
     """`results` starts with the failing one that the learner is shown."""
     shown = results[0]
-    return (
+    # A word in capitals is a constant, and may well be meant. A single capital is a matrix.
+    read = (*attempt.global_arrays, *attempt.global_numbers)
+    outside = reads_global([name for name in read if len(name) == 1 or not name.isupper()])
+    # Where any way of working passes, it need not use every argument.
+    ignored = None if exercise.criterion else ignores(attempt.unread_parameters)
+    cause = (
         which_mistake(exercise, exercise.mistakes, results)
         or only_an_edge(shown)
         or not_numbers(exercise, shown)
-        or reads_global(attempt.global_arrays)
+        or (ignored and outside)
         or explain_exception(shown.got.failure)
-        or ignores(attempt.unread_parameters)
+        or ignored
+        or nothing_computed(exercise, results)
         or find_pattern(exercise, results)
         or misread_argument(exercise, results)
+        or two_mistakes(exercise, results)
         or explain_shape(results)
-        # A name in capitals is a constant, and may well be meant.
-        or reads_global([name for name in attempt.global_numbers if not name.isupper()])
+        or outside
+        or along_the_path(exercise, results)
         or not_finite(shown)
         or Cause(None, observation(exercise, shown))
     )
+    # These are certain, though they need not be why the values are wrong.
+    asides = []
+    if outside and cause != outside and not shown.right:
+        asides.append(outside.message)
+    if shown.got.changed and not shown.right:
+        asides.append(f"Your function also changes the caller's {listed(shown.got.changed)}.")
+    return Cause(cause.name, " ".join([cause.message, *asides]))
 
 
 def only_an_edge(shown: Result) -> Cause | None:
@@ -39,9 +55,9 @@ def only_an_edge(shown: Result) -> Cause | None:
     if shown.right:
         return Cause(
             "changes_arguments",
-            f"The values are right, but your function changes {listed(shown.got.changed)}, which "
-            "belongs to its caller. `-=`, `.sort()` and assigning to an entry all work in place: "
-            "build a new array, or copy first.",
+            "The values are right, but your function changes the caller's "
+            f"{listed(shown.got.changed)}. `-=`, `.sort()` and assigning to an entry all work in "
+            "place: build a new array, or copy first.",
         )
     if case.edge:
         name = re.sub(r"\W+", "_", f"fails on {case.label}".lower())

@@ -30,6 +30,12 @@ MEANINGS = [
         "line, and keep the `def` line of the exercise as it was given.",
     ),
     (
+        r"NoneType",
+        "uses_none",
+        "Something on that line is `None`. A function with no `return` gives `None`, and so do "
+        "methods that work in place, such as `.append` and `.sort`.",
+    ),
+    (
         r"bitwise_xor|for \^",
         "caret_for_power",
         "In Python `^` is not a power. Powers are written `**`.",
@@ -75,6 +81,12 @@ MEANINGS = [
         "A bare number is being joined to an array. Put it in a list first.",
     ),
     (
+        r"inhomogeneous shape",
+        "ragged_pieces",
+        "An array is built from pieces of different shapes, such as a number and a vector. "
+        "`np.array` stacks equal pieces; joining end to end is `np.concatenate`.",
+    ),
+    (
         r"setting an array element with a sequence",
         "array_for_entry",
         "A whole array is put where a single entry belongs.",
@@ -91,6 +103,11 @@ MEANINGS = [
         "pair of brackets: `np.ones((3, 2))`.",
     ),
     (
+        r"(?:function|method|ufunc|Formula|Dispatcher)' object is not subscriptable",
+        "function_indexed",
+        "A function is followed by square brackets. It is called with round ones.",
+    ),
+    (
         r"too many indices|invalid index to scalar|not subscriptable|tuple index out of range",
         "too_many_indices",
         "Something is indexed as if it had more dimensions than it has.",
@@ -100,6 +117,12 @@ MEANINGS = [
         "index_out_of_range",
         "An index runs past the end. Check the loop's bounds: counting starts at 0, and the rows "
         "and the columns differ in number.",
+    ),
+    (
+        r"only integer scalar arrays can be converted",
+        "array_for_integer",
+        "A whole array is given where one whole number belongs: an axis, a size, or an index into "
+        "a list. Arrays to be joined go together in one list, as the first argument.",
     ),
     (
         r"cannot be interpreted as an integer|only integer|indices must be|must be of integer",
@@ -113,15 +136,9 @@ MEANINGS = [
         "round brackets used for square ones, or does a variable hide a function of that name?",
     ),
     (
-        r"operand type.*'(?:builtin_)?(?:function|method)",
+        r"operand type.*'(?:builtin_)?(?:function|method|Formula)",
         "function_not_called",
         "A function is used as if it were a number. Call it, with its arguments in brackets.",
-    ),
-    (
-        r"NoneType",
-        "uses_none",
-        "Something on that line is `None`. A function with no `return` gives `None`, and so do "
-        "methods that work in place, such as `.append` and `.sort`.",
     ),
     (
         r"can't multiply sequence|operand type.*'list'|can only concatenate list",
@@ -134,9 +151,15 @@ MEANINGS = [
         "{0} has nothing called `{1}`. Check the spelling, and the type of what is before the dot.",
     ),
     (
+        r"too many values to unpack",
+        "unpacking",
+        "There are more values than names to take them. If they come from an argument, it can be "
+        "longer than you assume: pick out the entries that you need.",
+    ),
+    (
         r"values to unpack|cannot unpack",
         "unpacking",
-        "The number of names on the left of `=` is not the number of values on the right.",
+        "There are fewer values than names to take them.",
     ),
     (
         r"not iterable|has no len\(\)|unsized object|iteration over a 0-d",
@@ -162,6 +185,11 @@ MEANINGS = [
         r"Cannot cast ufunc",
         "integer_array",
         "Decimals are written in place into an array of integers. Make the array of floats.",
+    ),
+    (
+        r"^OverflowError|math domain error",
+        "outside_range",
+        "A function of `math`, or a power, got a number that is too large or outside its domain.",
     ),
     (r"^RecursionError", "calls_itself", "Your function calls itself without end."),
     (r"^ZeroDivisionError", "divides_by_zero", "Your code divides by 0."),

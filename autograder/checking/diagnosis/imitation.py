@@ -13,6 +13,11 @@ from autograder.checking.exercise import Cause, Exercise, Function, Mistake, Tri
 from autograder.checking.outcome import run_once
 from autograder.checking.results import Result, is_finite
 
+# For a parameter, which argument it gets instead and through what function.
+Changes = Mapping[str, tuple[str, Function]]
+# A name, its wording, and the changes.
+Misreading = tuple[str, str, Changes]
+
 MISREAD_NUMBERS: dict[type, dict[str, tuple[str, Callable[[Any], Any]]]] = {
     int: {
         "one_too_few": ("`{0} - 1`", lambda k: k - 1),
@@ -47,8 +52,14 @@ def which_mistake(
         return None
     for mistake in mistakes:
         if any(imitates(exercise, function, results) for function in mistake.functions):
-            return Cause(mistake.name, mistake.message)
+            return Cause(mistake.name, doubt(results) + mistake.message)
     return None
+
+
+def doubt(results: list[Result]) -> str:
+    """Wrong values are a fingerprint. An exception's text is less: other slips can raise it too."""
+    only_raises = results[0].got.failure and all(r.right or r.got.failure for r in results)
+    return "Here is the usual cause of this exception. " if only_raises else ""
 
 
 def imitates(exercise: Exercise, function: Function, results: list[Result]) -> bool:
@@ -71,28 +82,36 @@ def misread_argument(exercise: Exercise, results: list[Result]) -> Cause | None:
 def misreadings(exercise: Exercise, trial: Trial) -> Iterator[Mistake]:
     """The reference itself, with its arguments misread in the ways open to every exercise."""
     given = dict(zip(exercise.parameters, trial.arguments, strict=False))
+    ways: list[Misreading] = []
     for a, b in itertools.combinations(given, 2):
         if np.shape(given[a]) == np.shape(given[b]):
             how = f"has `{a}` and `{b}` in each other's places."
-            yield misreading(exercise, "arguments_swapped", how, {a: (b, copy), b: (a, copy)})
-    for name, value in given.items():
-        kind = float if isinstance(value, float) else type(value)
-        for label, (wording, change) in MISREAD_NUMBERS.get(kind, {}).items():
-            how = f"has {wording.format(name)} where `{name}` belongs."
-            yield misreading(exercise, f"{name}_{label}", how, {name: (name, change)})
+            ways.append(("arguments_swapped", how, {a: (b, copy), b: (a, copy)}))
+    ways += [way for kind in MISREAD_NUMBERS for way in misread_numbers(exercise, trial, kind)]
     for label, (how, rows) in KEPT_ROWS.items():
-        kept = {name: (name, itemgetter(rows)) for name in given if name in BY_EXAMPLE}
-        yield misreading(exercise, label, how, kept)
+        if kept := {name: (name, itemgetter(rows)) for name in given if name in BY_EXAMPLE}:
+            ways.append((label, how, kept))
+    for label, how, changes in ways:
+        function = misread(exercise, exercise.reference, changes)
+        yield Mistake(label, f"Your result is that of a function that {how}", function)
 
 
-def misreading(
-    exercise: Exercise, name: str, how: str, changes: Mapping[str, tuple[str, Function]]
-) -> Mistake:
-    """`changes` says, for a parameter, which argument it gets instead and through what function."""
+def misread_numbers(exercise: Exercise, trial: Trial, kind: type) -> Iterator[Misreading]:
+    for name, value in zip(exercise.parameters, trial.arguments, strict=False):
+        if isinstance(value, kind):
+            for label, (wording, change) in MISREAD_NUMBERS[kind].items():
+                how = f"has {wording.format(name)} where `{name}` belongs."
+                yield f"{name}_{label}", how, {name: (name, change)}
 
-    def function(*values: Any) -> Any:
+
+def misread(exercise: Exercise, function: Function, changes: Changes) -> Function:
+    def misreading(*values: Any) -> Any:
         given = dict(zip(exercise.parameters, values, strict=False))
-        misread = {target: change(given[source]) for target, (source, change) in changes.items()}
-        return exercise.reference(**given | misread)
+        given |= {
+            target: change(given[source])
+            for target, (source, change) in changes.items()
+            if source in given
+        }
+        return function(*given.values())
 
-    return Mistake(name, f"Your result is exactly that of a function that {how}", function)
+    return misreading

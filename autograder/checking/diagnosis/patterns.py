@@ -26,7 +26,7 @@ RELATIONS: dict[str, tuple[str, Relation]] = {
     "transposed": ("is the transpose of the right one.", lambda got, want: (got.T, want)),
     "flattened": (
         "has the right values, but has lost an axis.",
-        lambda got, want: (got.ravel(), want.ravel()),
+        lambda got, want: (got.ravel(), want.ravel() if got.ndim < want.ndim else None),
     ),
     "sign": ("has the wrong sign.", lambda got, want: (got, -want)),
     "first_missing": ("lacks its first row or entry.", lambda got, want: (got, want[1:])),
@@ -87,17 +87,28 @@ def find_pattern(exercise: Exercise, results: list[Result]) -> Cause | None:
             return Cause(
                 "parts_out_of_order", f"The values are right, but not in order: ({wanted})."
             )
-    part = next(part for part in range(len(names)) if not agree(part, part))
-    for name, wording, relation in candidates(*pairs(part, part)[0]):
-        if holds(relation, pairs(part, part), exercise.rtol):
-            return Cause(name, f"{names[part]} {wording}")
-    return scaled(exercise, results, pairs(part, part), names[part])
+    causes = {
+        name: relate(exercise, results, pairs(part, part), name)
+        for part, name in enumerate(names)
+        if not agree(part, part)
+    }
+    if not any(causes.values()):
+        return None
+    said = [cause.message if cause else f"{name} is wrong." for name, cause in causes.items()]
+    return Cause(next(filter(None, causes.values())).name, " ".join(said))
+
+
+def relate(exercise: Exercise, results: list[Result], pairs: Pairs, subject: str) -> Cause | None:
+    for name, wording, relation in candidates(*pairs[0]):
+        if holds(relation, pairs, exercise.rtol):
+            return Cause(name, f"{subject} {wording}")
+    return scaled(exercise, results, pairs, subject)
 
 
 def holds(relation: Relation, pairs: Pairs, rtol: float) -> bool:
     try:
         sides = (relation(got, expected) for got, expected in pairs)
-        return all(b is not None and np.isfinite(b).all() and close(a, b, rtol) for a, b in sides)
+        return all(b is not None and close(a, b, rtol) and np.isfinite(b).all() for a, b in sides)
     except (IndexError, ValueError, StopIteration, RuntimeError):
         return False  # These shapes or values cannot be so related.
 

@@ -1,0 +1,58 @@
+"""Results in which nothing has been worked out, or only the beginning."""
+
+import numpy as np
+
+from autograder.checking.compare import close
+from autograder.checking.diagnosis.patterns import scaled
+from autograder.checking.exercise import Cause, Exercise
+from autograder.checking.results import Result
+
+
+def nothing_computed(exercise: Exercise, results: list[Result]) -> Cause | None:
+    if not all(len(result.got.parts) == 1 for result in results):
+        return None
+    values = np.concatenate([result.got.parts[0].ravel() for result in results])
+    if values.size and np.isfinite(values[0]) and (values == values[0]).all():
+        return Cause(
+            "constant_result",
+            f"Your result holds only {values[0]:g}, in every case. Is what you work out stored, "
+            "in something that can hold decimals, and is that what you return?",
+        )
+    for position, name in enumerate(exercise.parameters[: len(results[0].trial.arguments)]):
+        given = [result.trial.arguments[position : position + 1] for result in results]
+        if all(np.array_equal(r.got.parts, g) for r, g in zip(results, given, strict=True)):
+            return Cause(
+                "returns_argument",
+                f"You return `{name}` as it came. Is your result assigned to the name that you "
+                "return?",
+            )
+    return None
+
+
+def along_the_path(exercise: Exercise, results: list[Result]) -> Cause | None:
+    """Where a path of the right shape first goes astray."""
+    if not {"theta0", "x0"} & set(exercise.parameters):
+        return None
+    if any([p.shape for p in r.got.parts] != [r.expected.parts[0].shape] for r in results):
+        return None
+
+    def right_in(rows: slice) -> bool:
+        return all(
+            close(r.got.parts[0][rows], r.expected.parts[0][rows], exercise.rtol) for r in results
+        )
+
+    if not right_in(slice(1)):
+        if not right_in(slice(1, None)):
+            return None
+        return Cause("wrong_start", "Your steps are right, but the path's first row is not.")
+    if right_in(slice(2)):
+        return Cause(
+            "later_steps",
+            "Your first step is right, and a later one is not. Does the loop keep something from "
+            "the step before, such as a total that is never reset, or change the rate?",
+        )
+    steps = [
+        (np.diff(r.got.parts[0][:2], axis=0), np.diff(r.expected.parts[0][:2], axis=0))
+        for r in results
+    ]
+    return scaled(exercise, results, steps, "Your first step")
