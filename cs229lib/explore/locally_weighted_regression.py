@@ -84,7 +84,7 @@ def bells(gaussian_weights: Function = gaussian_weights) -> Frame:
         ax.plot(week, weights, style, color=color, label=f"τ = {tau:.0f} weeks")
     ax.set(xlabel="week of the training example", ylabel="weight", xlim=(0, 80), ylim=(0, 1.05))
     return frame.still(
-        "Weights for a query at week 40. A wider bell is no lower, so the area under it is not 1."
+        "Weights for a query at week 40. A wider bell is no lower, so it has more area under it."
     )
 
 
@@ -120,7 +120,7 @@ def local_line(
         drawing.dots(ax, query, x @ theta, INK, marker="D", markersize=8, label="prediction")
         return (
             f"At week {query}, with τ = {tau:.1f} weeks, {np.sum(w > 0.1)} of the {len(w)} "
-            f"readings have a weight above 0.1. The local line has a slope of {theta[1]:+.2f} a "
+            f"readings have a weight above 0.1. The local line has a slope of {theta[1]:+.3f} a "
             f"week, and predicts {x @ theta:.1f}."
         ).replace("-", "−")
 

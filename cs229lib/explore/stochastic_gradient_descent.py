@@ -93,13 +93,15 @@ def one_house_at_a_time(sgd_epoch: Function = sgd_epoch) -> Frame:
     trace = lru_cache(1)(lambda alpha: houses.trace(sgd_epoch, alpha, order[:, None]))
 
     def draw(step: int, alpha: float) -> str:
-        path, i = trace(alpha), order[step]
-        before, after = path[step : step + 2]
-        errors = path[step : step + 2] @ houses.X[i] - houses.y[i]
+        path = trace(alpha)[: step + 1]
+        drawing.path(plan, path)
+        if step == 0:
+            return "No house has been read yet: θ = (0, 0), which prices every house at 0."
+        i, (before, after) = order[step - 1], path[-2:]
+        errors = path[-2:] @ houses.X[i] - houses.y[i]
         houses.line(data, before, GUIDE, "--", "before the step")
         houses.line(data, after, MODEL, label="after the step")
         drawing.dots(data, area[i], houses.y[i], ERROR, ms=12, mec=INK, label="the house read")
-        drawing.path(plan, path[: step + 2])
         rose = houses.excess(after) > houses.excess(before)
         return (
             f"Step {step} changes this house's error from {errors[0]:+,.1f} to {errors[1]:+,.1f} "
@@ -109,7 +111,7 @@ def one_house_at_a_time(sgd_epoch: Function = sgd_epoch) -> Frame:
 
     return frame.live(
         draw,
-        step=play("step", len(order) - 1, start=6, milliseconds=250),
+        step=play("step", len(order), start=7, milliseconds=250),
         alpha=log_slider("rate α", 0.01, 1, start=0.1),
     )
 
@@ -117,7 +119,7 @@ def one_house_at_a_time(sgd_epoch: Function = sgd_epoch) -> Frame:
 @explorer
 def pulls() -> Frame:
     """Each example's own step, far from the minimum and at it."""
-    houses, alpha = Houses("area"), 0.3
+    houses, alpha = Houses("area"), 0.18
     frame = Frame(
         "Fifty steps drawn from one point. Far from the minimum they fan out towards it. At the "
         "minimum they point both ways, and their mean is zero.",
@@ -213,6 +215,7 @@ def cooling(stochastic_gradient_descent: Function = stochastic_gradient_descent)
             drawing.path(plan, path[1:], color, linewidth=0.6, markersize=4)
             curve.plot(houses.excess(path), color=color, label=label, linewidth=1.5)
             typical.append(houses.excess(path[-10:]).mean())
+        drawing.optimum(plan, houses.best)
         stalled = typical[1] > max(10 * typical[0], 1)
         return (
             f"The rate goes from {alpha0:.5f} to {alpha0 / (1 + decay * (epochs - 1)):.5f}. Over "
@@ -290,6 +293,6 @@ def sorted_by_price(sgd_epoch: Function = sgd_epoch) -> Frame:
         errors.append(rmse(houses.y, houses.X @ theta))
     houses.line(ax, houses.best, BEST, "--", "best line")
     return frame.still(
-        f"The same houses, start and α = {alpha}, with area as the one feature. RMSE in $1000s: "
+        f"Both runs start from θ = 0, with α = {alpha} and area as the feature. RMSE in $1000s: "
         f"{errors[0]:.1f} after a shuffled epoch, and {errors[1]:.1f} after a sorted one."
     )
