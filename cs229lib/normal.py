@@ -52,7 +52,8 @@ def normal_equations(X: Array, y: Array) -> Array:
 def min_norm_solution(X: Array, y: Array) -> Array:
     """Return the shortest of all the θ that minimise J: the one with the least θᵀθ, θ₀ included.
 
-    X: (m, n+1), of any rank, perhaps with fewer rows than columns; y: (m,). Result: (n+1,).
+    X: (m, n+1), perhaps with dependent columns, or with fewer rows than columns; y: (m,).
+    Result: (n+1,).
     """
     return np.linalg.lstsq(X, y, rcond=None)[0]
 

@@ -279,6 +279,6 @@ def dependent_residuals() -> Frame:
     drawing.dots(pairs, residuals[:-1], residuals[1:], **TINY_DOTS)
     pairs.set(xlabel="one reading's residual", ylabel="the next reading's residual")
     return frame.still(
-        "A line fitted to CO₂ at Mauna Loa. Independent noise would give a shapeless band on the "
+        "The readings are from Mauna Loa. Independent noise would give a shapeless band on the "
         "left and a round cloud on the right."
     )

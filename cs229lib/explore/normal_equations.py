@@ -160,7 +160,9 @@ def collinear_features(min_norm_solution: Function = min_norm_solution) -> Frame
     )
     features, thetas = frame.axes
     features.set(xlim=(-3, 3), ylim=(-3, 3), xlabel="feature x₁", ylabel="feature x₂", aspect=1)
-    thetas.set(xlim=(-4, 12), ylim=(-7, 9), xlabel="θ₁", ylabel="θ₂", aspect=1)
+    reach = 8
+    across, up = truth[:, None] + [-reach, reach]
+    thetas.set(xlim=across, ylim=up, xlabel="θ₁", ylabel="θ₂", aspect=1)
     features.set_title("The 50 examples")
     thetas.set_title("θ, fitted 30 times with fresh noise")
 
@@ -181,10 +183,12 @@ def collinear_features(min_norm_solution: Function = min_norm_solution) -> Frame
                 "The columns are identical, and the bowl is a trough: all θ with the same θ₁ + θ₂ "
                 "fit equally well. The dots are now the shortest of them, which have θ₁ = θ₂."
             )
+        hidden = np.sum(abs(fits - truth).max(axis=1) > reach)
         return (
             f"The condition number of X is {np.linalg.cond(X):.1f}. The fitted θ₁ runs from "
             f"{_number(fits[:, 0].min())} to {_number(fits[:, 0].max())}, and θ₁ + θ₂ from "
             f"{_number(fits.sum(axis=1).min())} to {_number(fits.sum(axis=1).max())}."
+            + (f" Fits beyond the edge of the panel: {hidden}." if hidden else "")
         )
 
     return frame.live(draw, angle=slider("angle between (°)", 0, 90, start=15))
