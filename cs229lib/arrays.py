@@ -11,7 +11,7 @@ def sum_of_squares(z: Array) -> float:
 
 
 def center_columns(A: Array) -> Array:
-    """Return a new array: A less the mean of each column.
+    """Return a new array: A with each column's mean subtracted from that column.
 
     A: (m, n). Result: (m, n), in which every column has mean 0.
     """

@@ -71,7 +71,7 @@ def max_stable_learning_rate(X: Array) -> float:
 def best_learning_rate(X: Array, y: Array, alphas: Sequence[float], n_iters: int) -> float:
     """Return the α in `alphas` with the lowest J after n_iters steps of descent from θ = 0.
 
-    A run that diverges (its J may be inf or nan) never wins, and at least one run converges.
+    A run that diverges to a J of inf or nan never wins, and at least one run converges.
     Where runs tie, the first wins. X: (m, n+1), y: (m,), alphas: a list in any order.
     Result: one number, the α itself.
     """

@@ -17,6 +17,7 @@ from cs229lib.explore import drawing
 from cs229lib.explore.controls import choice, log_slider, play, slider
 from cs229lib.explore.explorer import Function, explorer
 from cs229lib.explore.frame import Frame
+from cs229lib.explore.linear_regression import cost_contour
 from cs229lib.explore.style import BEST, DATA, GUIDE, INK, MODEL
 from cs229lib.types import Array
 
@@ -36,12 +37,7 @@ class _Fit:
         return cost(theta, self.X, self.y)
 
     def contour(self, ax: Axes, excess: float, color: str = GUIDE, **style: Any) -> None:
-        """Draw the ellipse on which J is `excess` above its minimum, however thin it is."""
-        curvatures, directions = np.linalg.eigh(self.X.T @ self.X)
-        angle = np.linspace(0, 2 * np.pi, 241)
-        circle = np.array([np.cos(angle), np.sin(angle)])
-        ellipse = directions * np.sqrt(2 * excess / curvatures) @ circle + self.best[:, None]
-        ax.plot(*np.clip(ellipse, -drawing.FAR, drawing.FAR), color=color, lw=0.8, **style)
+        cost_contour(ax, self.X, self.best, excess, color=color, lw=0.8, **style)
 
     def line(self, ax: Axes, theta: Array, color: str = MODEL, **style: Any) -> None:
         slope = theta[1] / self.unit
@@ -219,7 +215,7 @@ def learning_curves(gradient_descent: Function = gradient_descent) -> Frame:
             f"{1000 * costs[-1] / fit.lowest:.2f} times the lowest."
         )
 
-    return frame.live(draw, alpha=log_slider("learning rate α", 1e-5, 0.1, start=0.003))
+    return frame.live(draw, alpha=log_slider("learning rate α", 1e-4, 0.02, start=0.003))
 
 
 @explorer

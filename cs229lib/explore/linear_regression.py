@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 
 from cs229lib import add_intercept, cost, polynomial_features, predict, rmse
@@ -23,6 +24,15 @@ def _sample() -> tuple[Array, Array, Array]:
 
 def _least_squares(X: Array, y: Array) -> Array:
     return np.linalg.lstsq(X, y)[0]
+
+
+def cost_contour(ax: Axes, X: Array, best: Array, excess: float, **style: Any) -> None:
+    """Draw the ellipse on which J is `excess` above its minimum, however thin it is."""
+    curvatures, directions = np.linalg.eigh(X.T @ X)
+    angle = np.linspace(0, 2 * np.pi, 241)
+    circle = np.array([np.cos(angle), np.sin(angle)])
+    ellipse = directions * np.sqrt(2 * excess / curvatures) @ circle + best[:, None]
+    ax.plot(*np.clip(ellipse, -drawing.FAR, drawing.FAR), **style)
 
 
 def _if_hidden(theta: Array) -> str:
@@ -114,7 +124,7 @@ def fit_by_hand(cost: Function = cost) -> Frame:
     drawing.houses(ax, area, price)
     ax.set_aspect(4)  # $1000 up is as long as 4 square feet across, so that squares look square
     square: dict[str, Any] = {"facecolor": (ERROR, 0.13), "edgecolor": (ERROR, 0.7), "lw": 0.7}
-    ax.fill([], [], label="squared residual", **square)
+    ax.fill([], [], label="squared error", **square)
     ax.plot([], [], "--", color=BEST, label="best line")
 
     def draw(intercept: int, slope: float, reveal: bool) -> str:
@@ -182,13 +192,14 @@ def cost_landscape(cost: Function = cost) -> Frame:
         theta = np.array([intercept, slope])
         height = millions(theta)
         drawing.line(data, theta)
+        excess = np.sum((X @ (theta - best)) ** 2) / 2
+        cost_contour(plan, X, best, excess, color=DATA, lw=1.5, label="contour through θ")
         drawing.dots(plan, intercept, slope, MODEL, markersize=10, clip_on=False, label="your θ")
         bowl.plot([intercept] * 2, [slope] * 2, [0, height], "o-", color=MODEL, markevery=[1], ms=8)
         return (
             f"θ = ({intercept}, {slope:.3f}){_if_hidden(theta)} costs "
             f"J(θ) = {height * 1e6:,.0f}, which is "
-            f"{height / millions(best):.2f} times the lowest. Points on one contour cost the "
-            "same. Along the valley, a higher intercept makes up for a lower slope."
+            f"{height / millions(best):.2f} times the lowest."
         )
 
     return frame.live(
