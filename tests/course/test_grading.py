@@ -224,14 +224,14 @@ def test_a_student_can_be_removed(instructor):
 
 
 def test_an_old_download_does_not_undo_a_resubmission(instructor):
-    instructor.receive("one.ipynb", UNTOUCHED)
+    instructor.receive("one.ipynb", submission(LESSON, "untouched", cost="right"))
     instructor.grade()
     instructor.grade(instructor.receive("../again/one.ipynb", SOLVED))
     [fate] = instructor.grade().fates
     assert (fate.outcome, instructor.score("one")) == ("refused", AUTOGRADED)
     Path(fate.detail.partition("delete ")[2]).unlink()
     instructor.grade()
-    assert instructor.score("one") == 0
+    assert instructor.score("one") == POINTS["cost"]
 
 
 def test_a_roster_spells_out_canvass_names(instructor):

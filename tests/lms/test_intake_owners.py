@@ -52,11 +52,19 @@ def names(student):
         (["a/fit_1_2_final.ipynb", "b/fit_1_2_final.ipynb"], {"a": 1, "b": 1}),
         (["a_2026_10_5.ipynb", "b_2026_10_5.ipynb"], {"a_2026_10_5": 1, "b_2026_10_5": 1}),
         (["hw_1_71_a.ipynb", "hw_1_72_a.ipynb"], {"hw_1_71_a": 1, "hw_1_72_a": 1}),
+        (["ml_26_1_ada.ipynb", "ml_26_1_bo.ipynb"], {"ml_26_1_ada": 1, "ml_26_1_bo": 1}),
+        (["26_10_5_a.ipynb", "26_10_6_b.ipynb"], {"26_10_5_a": 1, "26_10_6_b": 1}),
         ([f"student_7_{L1}.ipynb"], {f"student_7_{L1}": 1}),
     ],
 )
 def test_plain_layouts(handed_in, files, expected):
     assert counts(handed_in(files)) == expected
+
+
+@pytest.mark.parametrize("name", ["11", "new", ""])
+def test_a_canvas_name_that_looks_like_none(handed_in, name):
+    files = [f"{who}_{id}_9{id}_{L1}.ipynb" for id, who in enumerate(["ada", "bo", name], 101)]
+    assert {s.identity.lms_id for s in handed_in(files).students} == {"101", "102", "103"}
 
 
 def test_students_folders_named_one_by_one(tmp_path):

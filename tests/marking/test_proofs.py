@@ -14,6 +14,7 @@ from tests.marking.notebooks import (
 from tests.submissions import (
     PROOF,
     cell_of,
+    code_cell,
 )
 
 
@@ -48,3 +49,20 @@ def test_a_photographed_proof_keeps_its_picture(mark):
     notebook = solved(**{name: "![page](attachment:page.png)"})
     cell_of(notebook, name)["attachments"] = {"page.png": {"image/png": "AAAA"}}
     assert mark(notebook).proofs[name] == "![page](data:image/png;base64,AAAA)"
+
+
+@pytest.mark.parametrize(
+    ("cell", "at_the_end", "is_proof"),
+    [
+        (code_cell("# The errors sum to zero.\n# Divide by m."), False, True),
+        (code_cell("The errors sum to zero, so divide by m."), False, True),
+        (code_cell("np.mean([1, 2])  # an experiment"), False, False),
+        (text_cell("Proof: the errors sum to zero."), True, True),
+        (text_cell("This lesson took me two hours."), True, False),
+    ],
+)
+def test_a_proof_in_the_wrong_cell_is_not_given_0_unseen(mark, cell, at_the_end, is_proof):
+    name = first("proof")
+    notebook = solved(**{name: "untouched"})
+    notebook["cells"].insert(len(notebook["cells"]) if at_the_end else place(notebook, name), cell)
+    assert mark(notebook).proofs[name] == ("".join(cell["source"]) if is_proof else "")

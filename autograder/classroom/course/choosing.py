@@ -1,6 +1,7 @@
 """Which of a student's files counts for each lesson, and what became of the rest."""
 
 import codecs
+import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import PurePath
@@ -9,7 +10,7 @@ from autograder.classroom.course.catalogue import shipped_texts
 from autograder.classroom.course.folder import digest
 from autograder.classroom.course.records import Receipt, Unread
 from autograder.classroom.intake import File, Refused, Student
-from autograder.classroom.marking import Plan, Unreadable, lessons_in, read_notebook
+from autograder.classroom.marking import Cell, Plan, Unreadable, lessons_in, read_notebook
 
 
 @dataclass
@@ -54,7 +55,8 @@ def lessons_held(data: bytes, plans: Iterable[Plan]) -> list[Plan]:
 def receipt_for(attempt: Attempt, student: Student, lesson: str) -> Receipt:
     file, repairs = attempt.file, []
     name = PurePath(file.path).name
-    if not name.endswith(f"{lesson}.ipynb") and PurePath(name).stem != student.identity.name:
+    is_named = re.search(rf"{lesson}(-\d+)?\.ipynb$", name)  # Canvas numbers resubmissions so
+    if not is_named and PurePath(name).stem != student.identity.name:
         repairs.append(f"{name} was recognised as {lesson} by its content.")
     if attempt.data.startswith(codecs.BOM_UTF8):
         repairs.append("A byte order mark at the start of the file was ignored.")
@@ -66,26 +68,45 @@ def receipt_for(attempt: Attempt, student: Student, lesson: str) -> Receipt:
         student.identity.lms_id,
         tuple(repairs),
         tuple(attempt.doubts),
+        file.attempt,
     )
 
 
+def arrival(file: File) -> float:
+    """Greater is later. It is 0 where neither an LMS nor nbgrader has said."""
+    return file.submitted.timestamp() if file.submitted else file.attempt
+
+
+def why_not_latest(latest: Attempt, older: Attempt, plan: Plan) -> str | None:
+    """The latest attempt counts, but for this. Students often hand in their whole folder again."""
+    is_same = older.data == latest.data or _cells(older) == _cells(latest)
+    if not is_same and _is_worked(older, plan) and not _is_worked(latest, plan):
+        return f"an untouched copy of {plan.lesson}"
+    may_cost = latest.file.late or latest.file.submitted
+    if is_same and may_cost and 0 < arrival(older.file) < arrival(latest.file):
+        return f"the same work on {plan.lesson} as was handed in earlier"
+    return None
+
+
 def _consider(choice: Choice, plan: Plan, older: Attempt) -> None:
-    """The latest attempt counts, unless it is a copy on which no work was done."""
     lesson = plan.lesson
     latest = choice.attempts.setdefault(lesson, older)
     if latest is older:
         return
-    differs = older.data != latest.data and _is_worked(older, plan)
-    if differs and not _is_worked(latest, plan):
+    if why := why_not_latest(latest, older, plan):
         choice.attempts[lesson] = older
-        choice.passed_over.append((latest.file.path, f"an untouched copy of {lesson}"))
+        choice.passed_over.append((latest.file.path, why))
         return
     choice.passed_over.append((older.file.path, f"an earlier attempt at {lesson}"))
+    differs = older.data != latest.data and _is_worked(older, plan)
     if differs and older.file.submitted == latest.file.submitted:
         latest.doubts.append(f"{latest.file.path} was graded, and not {older.file.path}")
 
 
+def _cells(attempt: Attempt) -> tuple[Cell, ...]:
+    return read_notebook(attempt.data).cells
+
+
 def _is_worked(attempt: Attempt, plan: Plan) -> bool:
     given = shipped_texts() | {cell.source for cell in plan.cells}
-    cells = read_notebook(attempt.data).cells
-    return any(cell.source not in given and cell.grade_id != "setup" for cell in cells)
+    return any(cell.source not in given and cell.grade_id != "setup" for cell in _cells(attempt))

@@ -1,22 +1,28 @@
 """Copies what was handed in to submitted/, and records whose it is and when it came."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from msgspec.structs import replace
 
 from autograder.classroom.course.catalogue import shipped_plans
-from autograder.classroom.course.choosing import Attempt, choose, receipt_for
+from autograder.classroom.course.choosing import (
+    Attempt,
+    arrival,
+    choose,
+    receipt_for,
+    why_not_latest,
+)
 from autograder.classroom.course.folder import Course, digest
 from autograder.classroom.course.gradebook import utc
 from autograder.classroom.course.pins import pin
 from autograder.classroom.course.records import Receipt, Unread
 from autograder.classroom.course.students import Register
-from autograder.classroom.intake import Intake, Student
+from autograder.classroom.intake import File, Intake, Student
+from autograder.classroom.marking import Unreadable
 from autograder.errors import CourseError
 
 UNFINISHED = ".unfinished"
@@ -47,18 +53,16 @@ def require_collected(course: Course) -> None:
 
 
 class Collector:
-    def __init__(self, course: Course, register: Register) -> None:
-        self.course, self.register = course, register
+    def __init__(self, course: Course, register: Register, namesakes: set[str]) -> None:
+        self.course, self.register, self.namesakes = course, register, namesakes
         self.lessons = set(course.lessons)
         self.plans = shipped_plans() | {lesson: course.plan(lesson) for lesson in self.lessons}
         self.accepted = set(self.plans if course.settings.add_lessons else self.lessons)
         self.fates: list[Fate] = []
         self._unreadable: dict[str, list[Unread]] = {}
-        self._names: Counter[str] = Counter()
 
     def collect(self, intake: Intake, track: Callable[[Sequence[Student]], Iterable]) -> list[Fate]:
         """Returns the fate of every file. `track` shows the progress."""
-        self._names.update(student.identity.name for student in intake.students)
         for skipped in intake.skipped:
             outcome = "refused" if skipped.refused else "ignored"
             self.fates.append(Fate(skipped.path, "", outcome, skipped.reason))
@@ -70,12 +74,15 @@ class Collector:
     def _take(self, student: Student) -> None:
         choice = choose(student, self.plans, self.accepted)
         identity = student.identity
-        name = self.register.enrol(identity, choice.attempts, self._names[identity.name] > 1)
+        name = self.register.enrol(identity, choice.attempts, identity.name in self.namesakes)
         for lesson, attempt in choice.attempts.items():
             if lesson not in self.lessons:
                 pin(self.course, self.plans[lesson])
                 self.lessons.add(lesson)
-            self._keep(name, lesson, attempt, receipt_for(attempt, student, lesson))
+            if objection := self._objection(name, lesson, attempt, len(choice.attempts) == 1):
+                self.fates.append(Fate(attempt.file.path, name, *objection))
+            else:
+                self._keep(name, lesson, attempt, receipt_for(attempt, student, lesson))
         self._unreadable.setdefault(name, []).extend(choice.unreadable)
         self.fates += [Fate(u.origin, name, "unreadable", u.cause) for u in choice.unreadable]
         self.fates += [Fate(file, name, "superseded", why) for file, why in choice.passed_over]
@@ -85,11 +92,11 @@ class Collector:
         """An unreadable file stands for the lessons that its owner lacks, until those arrive."""
         for student, found in self._unreadable.items():
             lacking = sorted(self.lessons - self.register.receipts[student].keys())
-            origins = {file.origin for file in found}
+            names = {PurePath(file.origin).name for file in found}  # in whichever download
             earlier = [
                 file
                 for file in self.register.unreadable[student]
-                if file.origin not in origins and set(file.lessons) & set(lacking)
+                if PurePath(file.origin).name not in names and set(file.lessons) & set(lacking)
             ]
             found = [replace(file, lessons=file.lessons or tuple(lacking)) for file in found]
             self.register.unreadable[student] = (*earlier, *found)
@@ -97,9 +104,6 @@ class Collector:
     def _keep(self, student: str, lesson: str, attempt: Attempt, receipt: Receipt) -> None:
         held = self.register.receipts[student].get(lesson)
         path = self.course.notebook("submitted", lesson, student)
-        if held and (why := _objection(receipt, held, self.course.replaced(path, attempt.data))):
-            self.fates.append(Fate(receipt.origin, student, *why))
-            return
         if held and held.digest == receipt.digest:
             receipt = _with_known_timing(receipt, held)
         if path.exists() and digest(path.read_bytes()) != receipt.digest:
@@ -109,16 +113,32 @@ class Collector:
         self.register.receipts[student][lesson] = receipt
         self.fates.append(Fate(receipt.origin, student, "accepted", lesson))
 
-
-def _objection(new: Receipt, held: Receipt, replaced: Path) -> tuple[str, str] | None:
-    """The outcome for a file that must not replace the one held, with the reason."""
-    if new.submitted and held.submitted and new.submitted != held.submitted:
-        is_earlier = new.submitted.timestamp() < held.submitted.timestamp()
-        return ("superseded", f"{held.origin} was handed in later") if is_earlier else None
-    # Grading last week's download again must not undo a resubmission.
-    if new.digest != held.digest and new.origin != held.origin and replaced.exists():
-        return "refused", f"{held.origin} has replaced it. To go back to it, delete {replaced}"
-    return None
+    def _objection(
+        self, student: str, lesson: str, new: Attempt, alone: bool
+    ) -> tuple[str, str] | None:
+        """The outcome for a file that must not replace the one held, with the reason."""
+        if not (receipt := self.register.receipts[student].get(lesson)):
+            return None
+        path, plan = self.course.notebook("submitted", lesson, student), self.plans[lesson]
+        file = File(receipt.origin, bytes, receipt.submitted, receipt.late, receipt.attempt)
+        with suppress(OSError, Unreadable):  # then the new file is the better one
+            held = Attempt(file, path.read_bytes())
+            if 0 < arrival(new.file) < arrival(file):
+                later = "superseded", f"{file.path} was handed in later"
+                return None if why_not_latest(held, new, plan) else later
+            is_overwritten = alone and new.file.path == file.path
+            if not is_overwritten and (why := why_not_latest(new, held, plan)):
+                return "superseded", why
+            # Grading last week's download again must not undo a resubmission.
+            replaced = self.course.replaced(path, new.data)
+            is_later = 0 < arrival(file) < arrival(new.file)
+            is_other = new.data != held.data and new.file.path != file.path
+            if is_other and not is_later and replaced.exists():
+                return (
+                    "refused",
+                    f"{file.path} has replaced it. To go back to it, delete {replaced}",
+                )
+        return None
 
 
 def _with_known_timing(receipt: Receipt, held: Receipt) -> Receipt:

@@ -58,6 +58,11 @@ class Course:
     def lessons(self) -> list[str]:
         return sorted(path.parent.name for path in self.root.glob("pinned/*/pin.json"))
 
+    @property
+    def roster(self) -> Path:
+        """A copy of the last class list given, if there was one."""
+        return self.root / "pinned" / "roster"
+
     def plan(self, lesson: str) -> Plan:
         """The lesson as students have it."""
         return read_stored(self.notebook("release", lesson), read_plan)

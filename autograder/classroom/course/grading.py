@@ -22,13 +22,19 @@ from autograder.classroom.course.handout import refresh_handout
 from autograder.classroom.course.pins import require_unchanged
 from autograder.classroom.course.refresh import publish
 from autograder.classroom.course.regrading import mark, outdated
-from autograder.classroom.course.rostering import apply_roster
+from autograder.classroom.course.rostering import apply_roster, namesakes_in
 from autograder.classroom.course.students import Register
 from autograder.classroom.course.summary import Summary
 from autograder.classroom.course.tables import table
 from autograder.classroom.intake import Intake, collect
 from autograder.classroom.marking import Marker
 from autograder.errors import CourseError
+
+JOINED_BY_NAME = (
+    "Students were matched to an earlier Moodle assignment by name alone, so two of one name may "
+    "share a row of grades.csv, though never an exported grade. To keep them apart, give each "
+    "download's worksheet as --roster."
+)
 
 
 def grade(
@@ -39,6 +45,7 @@ def grade(
     if paths and not intake.students:
         reasons = "".join(f"\n  {each.path}: {each.reason}" for each in intake.skipped[:20])
         raise CourseError(f"There are no notebooks in {', '.join(map(str, paths))}.{reasons}")
+    namesakes = namesakes_in(intake, roster)
     if paths:
         create(root, add_lessons=True)
     summary = Summary(root)
@@ -48,7 +55,8 @@ def grade(
             register = Register(db)
             if paths:
                 with collecting(course, paths):
-                    summary.fates = _collect(course, register, intake, progress)
+                    collector = Collector(course, register, namesakes)
+                    summary.fates = _collect(course, collector, intake, progress)
                     register.save(db)
                 summary.notices += apply_settings(course)
             require_collected(course)
@@ -56,6 +64,8 @@ def grade(
             unlisted = apply_roster(course, register, roster)
             register.save(db)
             summary.marked = _mark(course, db, marker, progress)
+        if register.joined_by_name and not course.roster.exists():
+            summary.notices.append(JOINED_BY_NAME)
         summary.attention += [f"{student} is not on the roster" for student in unlisted]
         extensions = Deadlines(course.settings, register.identities.values()).unmatched
         summary.attention += [f"[extensions] in course.toml: {each}" for each in extensions]
@@ -63,8 +73,9 @@ def grade(
     return summary
 
 
-def _collect(course: Course, register: Register, intake: Intake, progress: Progress) -> list[Fate]:
-    collector = Collector(course, register)
+def _collect(
+    course: Course, collector: Collector, intake: Intake, progress: Progress
+) -> list[Fate]:
     fates = collector.collect(intake, partial(progress.track, description="Reading"))
     with (
         replacing(course.root, course.root / "files.csv") as draft,

@@ -5,7 +5,6 @@ Course folders name `configure`, so it keeps its place and its arguments in ever
 
 import os
 import sys
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -72,8 +71,7 @@ class Export(InCourse, ExportPlugin):
                 with table(path, [*GRADES, *lessons]) as add:
                     for result in course.results():
                         if not students or result.id in students:
-                            kept = {name: result.lessons[name] for name in lessons}
-                            add(grades_row(replace(result, lessons=kept)))
+                            add(grades_row(result.only(lessons)))
         except CourseError as error:
             sys.exit(f"Error: {error}")
         self.log.info("Exported grades to %s", path)

@@ -18,6 +18,7 @@ class Receipt(Struct, frozen=True):
     lms_id: str | None = None
     repairs: tuple[str, ...] = ()
     doubts: tuple[str, ...] = ()  # choices made for the student that a person should look at
+    attempt: int = 0
 
 
 class Unread(Struct, frozen=True):

@@ -1,8 +1,10 @@
 """A class's results, as the tables, the feedback, the report and the exports read them."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
+from typing import Self
 
 from autograder.classroom.intake import Identity
 
@@ -59,6 +61,9 @@ class StudentResult:
     unreadable: tuple[str, ...]  # "file: cause" for each file that could not be graded
     feedback: Path | None  # None for someone who handed in nothing
     label: str = ""  # the name, with the id where two students share it
+
+    def only(self, lessons: Iterable[str]) -> Self:
+        return replace(self, lessons={name: self.lessons[name] for name in lessons})
 
     @property
     def earned(self) -> float | None:

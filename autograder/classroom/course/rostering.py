@@ -1,19 +1,29 @@
 """Sets the students beside a class list, which the course keeps for later runs."""
 
-from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
 import msgspec
 
 from autograder.classroom.course.folder import Course
-from autograder.classroom.course.students import Register
-from autograder.classroom.intake import File
+from autograder.classroom.course.students import Register, shared
+from autograder.classroom.intake import File, Intake
+
+
+def namesakes_in(intake: Intake, roster: Path | None) -> set[str]:
+    """The names that two students share, though perhaps only one of them has handed in."""
+    names = [student.identity.name for student in intake.students]
+    if not roster:
+        return shared(names)
+    from autograder.classroom.lms.roster import read_roster
+
+    listed = read_roster(roster, names).matcher.named
+    return shared(names) | {name for name in names if len(listed(name)) > 1}
 
 
 def apply_roster(course: Course, register: Register, given: Path | None) -> list[str]:
     """Enrols whoever handed in nothing. Returns the students whom a new roster does not list."""
-    kept = course.root / "pinned" / "roster"
+    kept = course.roster
     if not given and not kept.exists():
         register.forget_idle(keep=())
         return []
@@ -22,8 +32,8 @@ def apply_roster(course: Course, register: Register, given: Path | None) -> list
     present = [student for student in register.identities if register.has_work(student)]
     roster = read_roster(given or kept, [register.identities[student].name for student in present])
     absent = roster.absent(alias for student in present for alias in register.aliases(student))
-    names = Counter(identity.name for identity in absent)
-    register.forget_idle({register.enrol(each, (), names[each.name] > 1) for each in absent})
+    namesakes = shared(person.name for person in roster.sheet.people)
+    register.forget_idle({register.enrol(each, (), each.name in namesakes) for each in absent})
     for student in present:
         people = roster.matcher.candidates(identity := register.identities[student])
         if identity.lms == "canvas" and len(people) == 1:  # its files say doejane for Doe, Jane

@@ -1,7 +1,7 @@
 """The course's students: one id for each, for as long as the course runs."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from itertools import count
 
@@ -19,6 +19,7 @@ class Register:
         self.identities: dict[str, Identity] = {}
         self.unreadable: defaultdict[str, tuple[Unread, ...]] = defaultdict(tuple)
         self.receipts: defaultdict[str, dict[str, Receipt]] = defaultdict(dict)
+        self.joined_by_name = 0
         self._ids: dict[tuple[str | None, str], str] = {}
         self._folded: set[str] = set()
         self._in_moodle: defaultdict[str, list[str]] = defaultdict(list)
@@ -63,6 +64,7 @@ class Register:
             earlier = self._in_moodle[identity.name]
             if len(earlier) == 1 and self.receipts[earlier[0]].keys().isdisjoint(lessons):
                 student = earlier[0]
+                self.joined_by_name += bool(lessons)
         if not student and identity.id in self.identities and identity.id not in self._ours:
             student = identity.id
             self.add(identity)
@@ -85,9 +87,9 @@ class Register:
 
     def labels(self) -> dict[str, str]:
         """Each student's name, with the id where a name is shared."""
-        names = Counter(identity.name for identity in self.identities.values())
+        namesakes = shared(identity.name for identity in self.identities.values())
         return {
-            student: identity.name if names[identity.name] == 1 else f"{identity.name} ({student})"
+            student: f"{identity.name} ({student})" if identity.name in namesakes else identity.name
             for student, identity in self.identities.items()
         }
 
@@ -126,6 +128,10 @@ class Register:
                 for lesson, receipt in receipts.items()
             ),
         )
+
+
+def shared(names: Iterable[str]) -> set[str]:
+    return {name for name, times in Counter(names).items() if times > 1}
 
 
 def _key(identity: Identity) -> tuple[str | None, str]:

@@ -22,7 +22,7 @@ def table(path: Path, header: Row) -> Iterator[Callable[[Row], object]]:
     with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(header)
-        yield lambda row: writer.writerow(map(_cell, row))
+        yield lambda row: writer.writerow(map(cell, row))
 
 
 def number(value: float) -> str:
@@ -68,7 +68,7 @@ def status(result: StudentResult) -> str:
     return "; ".join([*parts, *(f"cannot read {file}" for file in result.unreadable)])
 
 
-def _cell(value: str | float | None) -> str:
+def cell(value: str | float | None) -> str:
     if not isinstance(value, str):
         return "" if value is None else number(value)
     is_formula = value.lstrip().startswith(("=", "+", "-", "@"))

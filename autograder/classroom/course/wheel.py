@@ -16,7 +16,7 @@ from autograder.locations import NOTEBOOKS, PACKAGE, SOLUTIONS
 DISTRIBUTION = "cs229-course"
 _FOR_INSTRUCTORS = {
     *("charset-normalizer", "filelock", "jinja2", "jupytext", "nbgrader", "py-landlock"),
-    *("pyseccomp", "python-dateutil", "tomlkit"),
+    *("pyseccomp", "latex2mathml", "python-dateutil", "tomlkit"),
 }
 _FOR_JUPYTERLAB = {"jupyterlab"}
 _HELD_BACK_BY_COLAB = {"ipython", "ipywidgets", "psutil"}  # it runs on its own old versions

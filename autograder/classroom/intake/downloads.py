@@ -12,7 +12,8 @@ from autograder.classroom.intake.names import is_generic
 from autograder.classroom.intake.tree import Node
 
 CANVAS = re.compile(
-    r"(?:(?P<name>[^\sA-Z]*?)_)??(?P<late>LATE_)?(?P<user>[1-9]\d*|(?<![^_])anon_[A-Za-z0-9]{5})"
+    r"(?:(?=(?:LATE_)?anon_[A-Za-z0-9]{5}_)|(?P<name>[^\sA-Z]*?)_)(?P<late>LATE_)?"
+    r"(?P<user>[1-9]\d*|anon_[A-Za-z0-9]{5})"
     r"_(?:(?P<attachment>[1-9]\d*)_.+|(?:text|link)\.html)"
 )
 MOODLE = re.compile(r"(?P<name>.*?)_(?P<user>\d+)_assignsubmission_[a-z]+(?:_.*)?")
@@ -60,12 +61,26 @@ def _canvas(nodes: list[Node]) -> dict[Node, Claim]:
             late=bool(match["late"]),
         )
         for node, match in _matches(CANVAS, nodes).items()
-        if (not is_generic(match["name"]) if match["name"] else match["user"].startswith("anon"))
     }
-    # In ada_2026_10_5.ipynb and bo_2026_10_5.ipynb the numbers are a date, and no user's id.
+    # A name such as "new" or "11" is a student's only among those that plainly are.
+    plain = {node: claim for node, claim in found.items() if _names_someone(claim)}
+    found = found if len(plain) > len(found) / 2 and _is_consistent(found) else plain
+    return found if _is_consistent(found) else {}
+
+
+def _names_someone(claim: Claim) -> bool:
+    if not claim.name:
+        return str(claim.lms_id).startswith("anon")
+    return any(map(str.isalpha, claim.name)) and not is_generic(claim.name)
+
+
+def _is_consistent(found: dict[Node, Claim]) -> bool:
+    """Dates are no ids, as in ada_2026_10_5 with bo_2026_10_5, or ml_26_1_ada with ml_26_1_bo."""
     users = {claim.lms_id for claim in found.values()}
     people = {(claim.lms_id, claim.name) for claim in found.values()}
-    return found if len(people) == len(users) else {}
+    uploads = {(claim.lms_id, claim.attempt) for claim in found.values()}
+    is_prefix = len(uploads) == 1 < len(found) and min(uploads)[1] in range(1, 32)
+    return len(people) == len(users) and not is_prefix
 
 
 def _moodle(nodes: list[Node]) -> dict[Node, Claim]:

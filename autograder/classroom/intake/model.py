@@ -31,6 +31,7 @@ class File:
     read: Callable[[], bytes] = field(repr=False, compare=False)
     submitted: datetime | None = None  # only where the LMS or nbgrader stamped it
     late: bool | None = None  # the LMS's own mark, or None where it makes none
+    attempt: int = 0  # Canvas's number for the upload: greater is later
 
 
 @dataclass(frozen=True)

@@ -109,7 +109,7 @@ def _within_limits(work: list[Found], skipped: list[Skipped]) -> Iterator[File]:
     for count, (node, claim) in enumerate(work, 1):
         size += node.size if node.size <= MAX_FILE else 0  # a larger one is never read
         if count <= MAX_NOTEBOOKS and size <= MAX_BYTES:
-            yield File(node.path, node.read, claim.submitted, claim.late)
+            yield File(node.path, node.read, claim.submitted, claim.late, claim.attempt)
         else:
             limit = f"one student's limit of {MAX_NOTEBOOKS} notebooks or {MAX_BYTES // MB} MB"
             skipped.append(Skipped(node.path, f"it is past {limit}", refused=True))

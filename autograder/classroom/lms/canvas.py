@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
+from autograder.classroom.course.tables import cell
 from autograder.classroom.course.wheel import zipped
 from autograder.classroom.intake import Identity
 from autograder.classroom.intake.downloads import CANVAS
@@ -48,7 +49,7 @@ def read(rows: Rows) -> Sheet | None:
 
 def blank(students: list[Identity], title: str, possible: str) -> tuple[Rows, int]:
     """A sheet for these students, and its column of grades."""
-    rows = [[student.name, student.lms_id or "", "", ""] for student in students]
+    rows = [[cell(student.name), student.lms_id or "", "", ""] for student in students]
     header = ["Student", "ID", "Section", title]
     return [header, ["    Points Possible", "", "", possible], *rows], 3
 
@@ -78,7 +79,7 @@ def _names_in(paths: list[str]) -> Iterator[str]:
 
 def _as_notebook(page: bytes) -> bytes:
     shown = {"output_type": "display_data", "data": {"text/html": page.decode()}, "metadata": {}}
-    cell: dict[str, object] = {
+    only: dict[str, object] = {
         "cell_type": "code",
         "source": "# Your feedback",
         "metadata": {},
@@ -86,5 +87,5 @@ def _as_notebook(page: bytes) -> bytes:
         "outputs": [shown],
     }
     return json.dumps(
-        {"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 4}
+        {"cells": [only], "metadata": {}, "nbformat": 4, "nbformat_minor": 4}
     ).encode()

@@ -1,16 +1,17 @@
 """From a course's results to the files that an LMS takes: its gradebook, and the feedback."""
 
-from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from autograder.classroom.course import Course, StudentResult
+from autograder.classroom.course.feedback import feedback_page
 from autograder.classroom.course.folder import replacing
 from autograder.classroom.intake import Identity
 from autograder.classroom.intake.model import Lms
-from autograder.classroom.lms import blackboard, canvas, columns, moodle
+from autograder.classroom.lms import assignment, blackboard, canvas, columns, moodle
 from autograder.classroom.lms.filling import Filling, Work
 from autograder.classroom.lms.roster import Roster, read_roster
 from autograder.classroom.lms.sheet import Column, Person, Sheet
@@ -42,58 +43,34 @@ def export(
     zero_missing: bool,
 ) -> Export:
     """Writes the files in the course's export/ folder. Needs the course's lock."""
-    begun = _who_handed_in(course)
+    begun, worked = assignment.who_handed_in(course)
     if not begun:
         raise CourseError("Nothing has been graded in this course yet. Run `cs229 grade` first.")
-    students = [student for lesson in lessons or begun for student in begun.get(lesson, ())]
-    roster = _roster(course, lms, gradebook, students)
+    worked = worked or begun
+    roster = _roster(course, lms, gradebook, _students(begun, lessons or list(begun)))
     if roster:
         column = columns.choose(roster.sheet, title, lessons or list(begun))
-        lessons = lessons or _lessons_of(roster, column, begun)
-    lessons = lessons or sorted(begun)
+        lessons = lessons or assignment.lessons_for(roster, column, begun, worked)
+    lessons = lessons or assignment.lessons_without_gradebook(lms, worked)
     out_of = sum(item.points for lesson in lessons for item in course.plan(lesson).items)
     if not roster:
+        students = _students(begun, lessons)
         roster, column = _blank(lms, students, title or f"CS229 {', '.join(lessons)}", out_of)
     possible = columns.points_possible(column)
-    filling = Filling(roster, column, (_work(each, lessons, lms) for each in course.results()))
-    filling.fill(possible / out_of if possible and out_of else 1, zero_missing)
-    files = list(_write(course, lms, filling))
+    with TemporaryDirectory() as pages:
+        works = (_work(each, lessons, lms, Path(pages)) for each in course.results())
+        filling = Filling(roster, column, works)
+        filling.fill(possible / out_of if possible and out_of else 1, zero_missing)
+        files = list(_write(course, lms, filling))
     return Export(filling, lessons, out_of, possible, roster.encoding, files)
 
 
-def _who_handed_in(course: Course) -> dict[str, list[Identity]]:
-    """By lesson. An unreadable file counts only for a lesson that someone else has handed in."""
-    handed_in, read = defaultdict(list), set()
-    for result in course.results():
-        for lesson, part in result.lessons.items():
-            if part.status != "missing":
-                handed_in[lesson].append(_identity(result, [lesson]))
-            if part.status not in ("missing", "unreadable"):
-                read.add(lesson)
-    return {lesson: handed_in[lesson] for lesson in sorted(read)}
-
-
-def _identity(result: StudentResult, lessons: list[str]) -> Identity:
-    """With their id in the download of these lessons: Moodle's differs by assignment."""
-    ids = filter(None, (result.lessons[lesson].lms_id for lesson in lessons))
-    return replace(result.student, lms_id=next(ids, result.student.lms_id))
-
-
-def _lessons_of(roster: Roster, column: Column, begun: dict[str, list[Identity]]) -> list[str]:
-    """A Moodle worksheet tells its assignment by its ids, and other gradebooks by the title."""
-    if roster.sheet.lms == "moodle":
-        return [lesson for lesson in begun if any(map(roster.matcher.candidates, begun[lesson]))]
-    named = columns.lessons_named(column, list(begun))
-    if not named and len(begun) > 1 and len(roster.sheet.columns) > 1:
-        raise CourseError(
-            f'Which lessons count for "{column.title}"? Give --lesson for each, or --lesson all. '
-            f"The course has {', '.join(begun)}."
-        )
-    return named
+def _students(begun: assignment.ByLesson, lessons: list[str]) -> list[Identity]:
+    return [student for lesson in lessons for student in begun.get(lesson, ())]
 
 
 def _roster(course: Course, lms: Lms, given: Path | None, class_: list[Identity]) -> Roster | None:
-    path = given or course.root / "pinned" / "roster"
+    path = given or course.roster
     roster = read_roster(path, [s.name for s in class_], lms) if path.exists() else None
     if roster and roster.sheet.lms == lms:
         return roster
@@ -119,13 +96,16 @@ def _blank(lms: Lms, students: list[Identity], title: str, out_of: float) -> tup
     return Roster(Sheet(lms, rows, 0 if lms == "blackboard" else None, people, [column])), column
 
 
-def _work(result: StudentResult, lessons: list[str], lms: Lms) -> Work:
+def _work(result: StudentResult, lessons: list[str], lms: Lms, pages: Path) -> Work:
+    page = result.feedback
+    if page and len(lessons) < len(result.lessons):  # another lesson may not be due yet
+        (page := pages / page.name).write_bytes(feedback_page(result.only(lessons)))
     return Work(
-        _identity(result, lessons),
+        assignment.identity_in(result, lessons),
         result.label,
         total(result, lessons),
         [*(result.lessons[lesson].source for lesson in lessons), *result.unreadable],
-        result.feedback,
+        page,
         comments(result, lessons) if lms == "blackboard" else [],
     )
 

@@ -9,6 +9,7 @@ from datetime import datetime
 
 from dateutil import parser
 
+from autograder.classroom.course.tables import cell
 from autograder.classroom.intake import Identity
 from autograder.classroom.lms.sheet import Column, Person, Sheet, cells_at, find, squared
 from autograder.classroom.lms.table import Rows, number
@@ -85,7 +86,7 @@ def _time(text: str) -> datetime | None:
 def blank(students: list[Identity], title: str, possible: str) -> tuple[Rows, int]:
     """A sheet for these students, and its column of grades."""
     header = ["Identifier", "Full name", "Status", "Grade", "Maximum Grade"]
-    rows = [[f"Participant {s.lms_id}", s.name, "", "", possible, "-"] for s in students]
+    rows = [[f"Participant {s.lms_id}", cell(s.name), "", "", possible, "-"] for s in students]
     return [[*header, "Last modified (grade)"], *rows], 3
 
 

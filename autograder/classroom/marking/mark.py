@@ -128,7 +128,8 @@ def _repairs(job: Job, script: Script) -> Iterator[str]:
         yield "The cells had lost their labels, so the answers were found by name."
     elif copied := [item.name for item in plan.items if labels[item.name] > 1]:
         yield f"The cell of {', '.join(copied)} was copied or split. All were run, in order."
-    setups = [cell.source for cell in plan.cells if cell.grade_id == "setup"]
+    # The options of `begin` follow the course's settings, which may have changed since.
+    setups = [c.source.partition(", contract=")[0] for c in plan.cells if c.grade_id == "setup"]
     if not any(setup in cell.source for setup in setups for cell in notebook.cells):
         yield "The set-up cell was missing or edited, so the lesson's own was run first."
     for number in script.rejoined[:MAX_ERRORS]:

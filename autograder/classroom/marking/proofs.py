@@ -1,7 +1,9 @@
 """Finds what a student wrote for a proof: by its cell's label, or else by the text around it."""
 
+import re
 from collections import Counter
 
+from autograder.classroom.marking.code import read_code
 from autograder.classroom.marking.notebook import Cell, Notebook
 from autograder.classroom.marking.plan import Plan
 
@@ -10,7 +12,28 @@ _TELLING = 12  # a line shorter than this, such as "$$", marks no place
 
 
 def find_proof(name: str, plan: Plan, notebook: Notebook) -> tuple[str, set[int]]:
-    """Its text, and the numbers of its cells. It runs from its prompt to the next provided text."""
+    """Its text, and the numbers of its cells."""
+    text, numbers = _in_its_place(name, plan, notebook)
+    if text:
+        return text, numbers
+    strays = _elsewhere(name, plan, notebook)
+    return "\n\n".join(strays.values()), numbers | strays.keys()
+
+
+def _elsewhere(name: str, plan: Plan, notebook: Notebook) -> dict[int, str]:
+    """The student's own text cells that may be the proof: a person should see them before a 0."""
+    given = {line for cell in plan.cells for line in _landmarks(cell)}
+    telling = re.compile(rf"(?i:\bproof\b)|\b{name}\b|]\(data:image/")
+    return {
+        number: cell.source
+        for number, cell in enumerate(notebook.cells, 1)
+        if cell.kind != "code" and not cell.grade_id
+        if given.isdisjoint(_landmarks(cell)) and telling.search(cell.source)
+    }
+
+
+def _in_its_place(name: str, plan: Plan, notebook: Notebook) -> tuple[str, set[int]]:
+    """From its prompt to the next provided text."""
     place = next(at for at, cell in enumerate(plan.cells) if cell.grade_id == name)
     above = [line for cell in plan.cells[:place] for line in _landmarks(cell)]
     below = {line for cell in plan.cells[place + 1 :] for line in _landmarks(cell)} - set(above)
@@ -27,7 +50,7 @@ def find_proof(name: str, plan: Plan, notebook: Notebook) -> tuple[str, set[int]
         end = next((at for at, line in enumerate(lines) if line.strip() in below), None)
         if cell.grade_id in others and number > first + 1:
             break
-        if cell.kind != "code" or cell.grade_id == name:
+        if _is_prose(cell) or cell.grade_id == name:
             text = "\n".join(lines[:end]).replace(prompt.source, "")  # it may have been copied
             parts.append(text.replace(PLACEHOLDER, "").strip())
             if end != 0 and lines:
@@ -35,6 +58,14 @@ def find_proof(name: str, plan: Plan, notebook: Notebook) -> tuple[str, set[int]
         if end is not None:
             break
     return "\n\n".join(filter(None, parts)), numbers
+
+
+def _is_prose(cell: Cell) -> bool:
+    """A new cell is a code cell, and not everyone knows how to change that."""
+    if cell.kind != "code":
+        return True
+    code = read_code(cell.source)
+    return not code.statements and not re.search(r"^\s*(#\s*)?(def|import) ", cell.source, re.M)
 
 
 def _landmarks(cell: Cell) -> list[str]:
@@ -76,4 +107,4 @@ def _follows_prompt(labelled: int, at: int, prompt: list[str], cells: tuple[Cell
         return False
     if at == labelled:
         return prompt[0] in cells[at].source
-    return at < labelled and all(cell.kind != "code" for cell in cells[at:labelled])
+    return at < labelled and all(map(_is_prose, cells[at:labelled]))

@@ -3,10 +3,9 @@
 from pathlib import Path
 from urllib.parse import quote
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from autograder.checking.verdict import with_code
 from autograder.classroom.course import Course
+from autograder.classroom.pages import load_page
 from autograder.classroom.report.tally import OUTCOMES, Tally
 
 
@@ -21,12 +20,6 @@ def write_report(course: Course) -> Path:
 
 
 def render(title: str, tally: Tally) -> str:
-    pages = Environment(
-        loader=PackageLoader(__name__, "."),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    pages.filters |= {"with_code": with_code, "quote": quote, "grouped": "{:,}".format}
-    return pages.get_template("report.html").render(title=title, tally=tally, outcomes=OUTCOMES)
+    path = Path(__file__).with_name("report.html")
+    page = load_page(path, with_code=with_code, quote=quote, grouped="{:,}".format)
+    return page.render(title=title, tally=tally, outcomes=OUTCOMES)
