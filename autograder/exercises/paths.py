@@ -19,11 +19,6 @@ def walk(step: Function, start: Any, n_iters: int) -> Array:
     return np.array(path)
 
 
-def whole_or_last(*functions: Function) -> list[Function]:
-    """Each wrong path, and its end alone: whoever has the step wrong may have that wrong too."""
-    return [*functions, *(lambda *arguments, f=f: f(*arguments)[-1] for f in functions)]
-
-
 def path_mistakes(loop: Loop, start: str = "theta0") -> list[Mistake]:
     """Right steps, wrongly kept. `start` is the name of the argument that the path starts at."""
 
@@ -45,6 +40,7 @@ def path_mistakes(loop: Loop, start: str = "theta0") -> list[Mistake]:
             "You return only where the steps end. The result is the whole path: the start, and "
             "the value after each step.",
             kept(lambda path: path[-1]),
+            kept(lambda path: path[-1:]),
         ),
         Mistake(
             "start_missing",
@@ -99,6 +95,12 @@ def path_mistakes(loop: Loop, start: str = "theta0") -> list[Mistake]:
             f"The first value of your path is the last one again. You stored `{start}` itself, and "
             "then changed it in place with `+=` or `-=`. Make a new array at each step.",
             kept(lambda path: np.array([path[-1], *path[1:]])),
+        ),
+        Mistake(
+            "rows_overwritten",
+            "Each row holds the value that belongs in the next one. Does `+=` or `-=` change the "
+            "array that you have just stored? Make a new array at each step.",
+            kept(lambda path: np.array([*path[1:], path[-1]])),
         ),
         Mistake(
             "never_moves_on",

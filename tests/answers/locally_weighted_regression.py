@@ -110,7 +110,7 @@ def select_tau__by_r_squared(X_train, y_train, X_val, y_val, taus):
 
 def select_tau__by_each_solver(X_train, y_train, X_val, y_val, taus):
     def choice(predict):
-        errors = {t: math.dist(y_val, predict(X_train, y_train, X_val, t)) for t in sorted(taus)}
+        errors = {t: math.dist(y_val, predict(X_train, y_train, X_val, t)) for t in taus}
         return min(errors, key=errors.get)
 
     solvers = lwr_predict__by_inverse, lwr_predict__all_at_once_by_pinv

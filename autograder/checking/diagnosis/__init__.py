@@ -4,8 +4,13 @@ import re
 from collections.abc import Sequence
 
 from autograder.checking.attempt import Attempt
-from autograder.checking.diagnosis.degenerate import along_the_path, nothing_computed
 from autograder.checking.diagnosis.exceptions import explain_exception
+from autograder.checking.diagnosis.extent import (
+    along_the_path,
+    nearly_right,
+    nothing_computed,
+    one_size_only,
+)
 from autograder.checking.diagnosis.imitation import misread_argument, which_mistake
 from autograder.checking.diagnosis.pairs import two_mistakes
 from autograder.checking.diagnosis.patterns import find_pattern
@@ -29,11 +34,13 @@ def diagnose(exercise: Exercise, attempt: Attempt, results: list[Result]) -> Cau
         or only_an_edge(shown)
         or not_numbers(exercise, shown)
         or (ignored and outside)
+        or one_size_only(exercise, results)
         or explain_exception(shown.got.failure)
         or ignored
         or nothing_computed(exercise, results)
         or find_pattern(exercise, results)
         or misread_argument(exercise, results)
+        or nearly_right(exercise, results)
         or two_mistakes(exercise, results)
         or explain_shape(results)
         or outside

@@ -13,7 +13,7 @@ from autograder.checking.diagnosis.imitation import (
 from autograder.checking.diagnosis.patterns import RELATIONS, Relation, holds
 from autograder.checking.exercise import Cause, Exercise, Function, Mistake, Trial
 from autograder.checking.outcome import run_once
-from autograder.checking.results import Result
+from autograder.checking.results import Result, is_finite
 
 # Not every relation: with enough of them, some far-fetched pair fits values that it did not make.
 LIKELY = (
@@ -48,17 +48,21 @@ def both(first: Mistake, second: str) -> str:
 def slip_after(exercise: Exercise, function: Function, results: list[Result]) -> str | None:
     """The wording of a slip that turns what `function` returns into what the answer does."""
     fitting = list(slips(exercise, results[0].trial))
+    compared = 0
     for result in results:
         imitation = run_once(exercise, function, result.trial.arguments)
         got, made = result.got.parts, imitation.parts
+        if not is_finite(imitation):
+            continue  # The slip may have kept the answer clear of a root or a log that fails.
         if got and len(got) == len(made):
+            compared += 1
             relations, pairs = slips(exercise, result.trial), list(zip(got, made, strict=True))
             fitting = [slip for slip in fitting if holds(relations[slip], pairs, exercise.rtol)]
         elif not same(result.got, imitation, exercise.rtol):
             return None
         if not fitting:
             return None
-    return fitting[0]
+    return fitting[0] if compared >= 3 else None
 
 
 def slips(exercise: Exercise, trial: Trial) -> dict[str, Relation]:

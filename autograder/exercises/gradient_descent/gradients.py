@@ -8,22 +8,8 @@ from numpy.random import Generator
 import cs229lib
 from autograder.checking.exercise import Case, Exercise, Function, Mistake
 from autograder.exercises.cases import Formula, by_size, numbers, regression
+from autograder.exercises.differences import CENTRAL, EPS, FORWARD, differences
 from cs229lib.types import Array
-
-EPS = 1e-5
-
-
-def differences(up: float, down: float, span: float) -> Function:
-    """(f(θ + up·ε·eⱼ) − f(θ − down·ε·eⱼ)) / (span·ε) for each j."""
-
-    def estimate(f: Function, theta: Array, eps: float = EPS) -> Array:
-        nudges = eps * np.eye(len(theta))
-        return np.array([f(theta + up * e) - f(theta - down * e) for e in nudges]) / (span * eps)
-
-    return estimate
-
-
-CENTRAL, FORWARD = differences(1, 1, 2), differences(1, 0, 1)
 
 
 def estimated(method: Function, eps: float) -> Function:
@@ -57,8 +43,6 @@ gradient = Exercise(
             "You have −∇J, which points downhill. The error is the prediction less the target; "
             "the minus sign comes later, in the step.",
             lambda theta, X, y: -G(theta, X, y),
-            lambda theta, X, y: -G(theta, X, y) / len(y),
-            lambda theta, X, y: -2 * G(theta, X, y),
         ),
         Mistake(
             "divided_by_m",

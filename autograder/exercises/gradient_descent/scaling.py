@@ -22,7 +22,8 @@ def features(rng: Generator, m: int, n: int) -> Array:
 
 def with_constant_column(rng: Generator) -> tuple[Array]:
     # A small whole number has an exact mean, so rounding decides nothing.
-    return (np.insert(features(rng, 4, 2) + np.array([0, 20]), 1, rng.integers(4, 9), axis=1),)
+    varied = features(rng, 4, 2) + np.array([0, 20])
+    return (np.insert(varied, [1, 2], [rng.integers(4, 9), 0], axis=1),)
 
 
 def scaled_by(mean: Function, std: Function) -> Function:
@@ -62,7 +63,12 @@ standardize = Exercise(
         Case("nine examples, one feature", lambda rng: (features(rng, 9, 1),)),
         Case("features of unlike sizes", lambda rng: (features(rng, 6, 3) * [1000, 1, 0.25],)),
         Case(
-            "a constant column",
+            "a feature that varies very little",
+            lambda rng: (features(rng, 4, 2) * [1, 0.002],),
+            edge="A small spread is still a spread. Only a column with max = min is constant.",
+        ),
+        Case(
+            "constant columns",
             with_constant_column,
             edge="A constant column has no spread to divide by. It gets std 1, so its Z is 0, "
             "and the other columns are treated as usual.",

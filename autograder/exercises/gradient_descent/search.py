@@ -107,6 +107,16 @@ def overflowing(position: int) -> Case:
     )
 
 
+def tied(*rates: float) -> Case:
+    """XᵀX is 4I, so steps at 1/8 and 3/8 multiply the error by ½ and by −½, with no rounding."""
+
+    def draw(rng: Generator) -> Race:
+        X = np.array([[1.0, -1], [1, -1], [1, 1], [1, 1]])
+        return X, rng.integers(1, 9, 4).astype(float), [1 / 32, *rates], 2
+
+    return Case("two rates that tie", draw, edge="Where runs tie, the first in the list wins.")
+
+
 best_learning_rate = Exercise(
     cs229lib.best_learning_rate,
     points=2,
@@ -122,6 +132,8 @@ best_learning_rate = Exercise(
         telling(3, highest_cost, largest, unstable=False),
         overflowing(0),
         overflowing(2),
+        tied(1 / 8, 3 / 8),
+        tied(3 / 8, 1 / 8),
     ],
     hints=(
         "For each α, run `gradient_descent` from a fresh vector of zeros, and take the cost of "
@@ -235,6 +247,7 @@ best_learning_rate = Exercise(
             "pick nan. Rule such runs out.",
             choosing(lambda alphas, costs: alphas[np.argmin(costs)]),
             choosing(lambda alphas, costs: min(zip(costs, alphas, strict=True))[1]),
+            choosing(lambda alphas, costs: alphas[min(range(len(costs)), key=costs.item)]),
         ),
     ],
 )

@@ -35,12 +35,21 @@ def forecast(label: str, m: int, bias: int, useful: bool = True, edge: str = "")
     return Case(label, draw, edge=edge)
 
 
+def around_zero(rng: Generator) -> tuple[Array, Array]:
+    """Moved down together, so that one target and its prediction differ in sign."""
+    y, h = forecast("", 5, bias=-1).draw(rng)
+    worst = np.abs(y - h).argmax()
+    shift = round((y[worst] + h[worst]) / 2, 1)
+    return (y - shift).round(1), (h - shift).round(1)
+
+
 FORECASTS = [
     forecast("three predictions", 3, bias=-1),
     forecast("four predictions", 4, bias=1),
     forecast("seven predictions, low on average", 7, bias=-1),
     forecast("twelve predictions, high on average", 12, bias=1),
     forecast("twenty-three predictions", 23, bias=-1),
+    Case("values of both signs", around_zero),
 ]
 
 rmse = Exercise(

@@ -34,6 +34,12 @@ def case(
     return Case(f"{m} examples to fit, {len(y) - m} to validate, {len(taus)} values of τ", draw)
 
 
+def all_tied(rng: Generator) -> tuple[Any, ...]:
+    """Every fit to targets of 0 predicts exactly 0. The first τ is neither largest nor smallest."""
+    X, y, X_val, y_val, _ = CASES[0].draw(rng)
+    return X, np.zeros_like(y), X_val, y_val, [4.0, *rng.permutation([3.0, 5.0]).tolist()]
+
+
 CASES = [
     case(
         [[-0.5, 1.3, -0.7, 0.6, 0.7, -0.6, 0.3, -1.2, 1.4]],
@@ -103,7 +109,7 @@ def last_where(better: Array, taus: list[float]) -> float:
 select_tau = Exercise(
     cs229lib.select_tau,
     points=2,
-    cases=CASES,
+    cases=[*CASES, Case("a tie", all_tied, edge="Where errors tie, the first τ in the list wins.")],
     hints=(
         "Give each τ one score, and return the τ whose score is lowest.",
         "`lwr_predict` takes the training set, and `X_val` as its queries. `y_val` is used only to "

@@ -208,9 +208,10 @@ weighted_normal_equations = Exercise(
             finishing(lambda A, b: np.linalg.inv(A) * b),
         ),
         Mistake(
-            "vector_for_diagonal",
-            "The shapes in a matrix product do not fit. If `w` is in it: W is the m × m matrix "
-            "with the weights on its diagonal, and the vector `w` cannot stand in for it.",
+            "sizes_mixed",
+            "A product lines up n + 1 things with m things. Check which copy of X is transposed, "
+            "and that the vector `w` does not stand in for W, the m × m matrix with the weights "
+            "on its diagonal.",
             lambda X, y, w: np.linalg.solve(X.T @ w @ X, X.T @ w @ y),
         ),
         Mistake(

@@ -6,14 +6,9 @@ from numpy.random import Generator
 import cs229lib
 from autograder.checking.exercise import Case, Exercise, Function, Mistake
 from autograder.exercises.cases import by_size
-from autograder.exercises.logistic_regression.draws import (
-    DIFFERENCES,
-    ESTIMATED,
-    by_differences,
-    classification,
-    in_millions,
-)
-from autograder.exercises.paths import path_mistakes, walk, whole_or_last
+from autograder.exercises.differences import ESTIMATED, USUAL_ESTIMATES
+from autograder.exercises.gradient_loops import EVERY_STEP, NO_STEPS, following, loop_mistakes
+from autograder.exercises.logistic_regression.draws import classification, in_millions
 from cs229lib.types import Array
 
 slope = cs229lib.logistic_gradient
@@ -23,10 +18,10 @@ def of_h(formula: Function) -> Function:
     return lambda theta, X, y: formula(cs229lib.predict_proba(theta, X), X, y)
 
 
-def estimated(eps: float, central: bool) -> Function:
+def estimated(method: Function, eps: float) -> Function:
     def gradient(theta: Array, X: Array, y: Array) -> Array:
         ell = cs229lib.logistic_log_likelihood
-        return by_differences(lambda point: ell(point, X, y), theta, eps, central)
+        return method(lambda point: ell(point, X, y), theta, eps)
 
     return gradient
 
@@ -164,7 +159,7 @@ logistic_gradient = Exercise(
         Mistake(
             "finite_differences",
             ESTIMATED,
-            *(estimated(eps, central) for eps, central in DIFFERENCES),
+            *(estimated(method, eps) for method, eps in USUAL_ESTIMATES),
         ),
     ],
 )
@@ -178,28 +173,10 @@ def climb(m: int, n: int, n_iters: int) -> Function:
     return draw
 
 
-def stepping(update: Function) -> Function:
-    """Gradient ascent with `update(theta, X, y, alpha)` for its step."""
-    return lambda X, y, theta0, alpha, n_iters: walk(
-        lambda theta: update(theta, X, y, alpha), theta0, n_iters
-    )
-
-
-def following(gradient: Function) -> Function:
-    return stepping(lambda theta, X, y, alpha: theta + alpha * gradient(theta, X, y))
-
-
-def one_entry_at_a_time(theta: Array, X: Array, y: Array, alpha: float) -> Array:
-    theta = theta.copy()
-    for j in range(len(theta)):
-        theta[j] += alpha * slope(theta, X, y)[j]
-    return theta
-
-
-def one_example_at_a_time(theta: Array, X: Array, y: Array, alpha: float) -> Array:
-    for i in range(len(y)):
-        theta = theta + alpha * slope(theta, X[[i]], y[[i]])
-    return theta
+def already_there(rng: Generator) -> tuple[Array, Array, Array, float, int]:
+    """Each example comes with both labels, so θ = 0 is the maximum."""
+    X, _, theta, alpha, n_iters = climb(3, 1, 4)(rng)
+    return X.repeat(2, axis=0), np.tile([0.0, 1.0], 3), np.zeros_like(theta), alpha, n_iters
 
 
 gradient_ascent = Exercise(
@@ -210,6 +187,8 @@ gradient_ascent = Exercise(
         Case("one step", climb(8, 2, 1)),
         Case("five steps, two features", climb(5, 2, 5)),
         Case("twelve steps, three features", climb(8, 3, 12)),
+        Case("starting at the maximum", already_there, edge=EVERY_STEP),
+        Case("no steps", climb(3, 1, 0), edge=NO_STEPS),
     ],
     hints=(
         "This is `gradient_descent` from lesson 02, with another gradient and another sign.",
@@ -226,59 +205,14 @@ gradient_ascent = Exercise(
             "descends",
             "Your steps go downhill, so ℓ falls. A cost is minimised, but ℓ is maximised: step "
             "along ∇ℓ, not against it.",
-            *whole_or_last(following(lambda theta, X, y: -slope(theta, X, y))),
+            following(lambda theta, X, y: -slope(theta, X, y)),
         ),
-        *(
-            Mistake(m.name, m.message, *whole_or_last(*map(following, m.functions)))
-            for m in WRONG_GRADIENTS
-        ),
-        Mistake(
-            "stale_gradient",
-            "Every step uses the gradient at `theta0`. Find it afresh at each new θ.",
-            lambda X, y, theta0, alpha, n_iters: walk(
-                lambda theta: theta + alpha * slope(theta0, X, y), theta0, n_iters
-            ),
-        ),
-        Mistake(
-            "not_simultaneous",
-            "You change each θⱼ before finding the next one's derivative. One step finds the "
-            "whole gradient first, and then moves every entry.",
-            stepping(one_entry_at_a_time),
-        ),
-        Mistake(
-            "stochastic",
-            "You update θ after each example. Here one step uses the gradient of all of them.",
-            stepping(one_example_at_a_time),
-        ),
-        Mistake(
-            "fixed_rate",
-            "Your steps are not scaled by the `alpha` that you are given.",
-            *(
-                stepping(lambda theta, X, y, alpha, rate=rate: theta + rate * slope(theta, X, y))
-                for rate in (1, 0.1, 0.01, 0.001)
-            ),
-        ),
+        *(Mistake(m.name, m.message, *map(following, m.functions)) for m in WRONG_GRADIENTS),
         Mistake(
             "steps_by_likelihood",
             "You step by ℓ itself, which is one number. The direction comes from its gradient.",
             following(cs229lib.logistic_log_likelihood),
         ),
-        Mistake(
-            "replaces_theta",
-            "You replace θ by the step. The step is added to θ.",
-            stepping(lambda theta, X, y, alpha: alpha * slope(theta, X, y)),
-        ),
-        Mistake(
-            "starts_at_zero",
-            "You start from θ = 0, not from the `theta0` that you are given.",
-            lambda X, y, theta0, *rest: following(slope)(X, y, 0 * theta0, *rest),
-        ),
-        *path_mistakes(
-            lambda X, y, theta0, alpha, n_iters: (
-                lambda theta: theta + alpha * slope(theta, X, y),
-                theta0,
-                n_iters,
-            )
-        ),
+        *loop_mistakes(slope),
     ],
 )

@@ -130,10 +130,10 @@ classify = Exercise(
 )
 
 
-def boundary(*shape: int) -> Function:
+def boundary(*shape: int, signs: tuple[int, int, int]) -> Function:
     def draw(rng: Generator) -> tuple[Array, Any]:
         while True:
-            theta, x1 = numbers(rng, 3), numbers(rng, *shape)
+            theta, x1 = np.abs(numbers(rng, 3)) * signs, numbers(rng, *shape)
             if len(set(np.abs(theta))) == 3:
                 return theta, x1 if shape else float(x1)
 
@@ -149,11 +149,13 @@ decision_boundary = Exercise(
     points=1,
     derivation=True,
     cases=[
-        Case("two values of x₁", boundary(2), repeat=3),
-        Case("five values of x₁", boundary(5), repeat=2),
+        Case("two values of x₁", boundary(2, signs=(1, 1, 1))),
+        Case("two values of x₁, a negative θ₂", boundary(2, signs=(1, 1, -1))),
+        Case("three values of x₁, a negative θ₁", boundary(3, signs=(1, -1, 1))),
+        Case("five values of x₁, a negative θ₀", boundary(5, signs=(-1, 1, 1)), repeat=2),
         Case(
             "a single number",
-            boundary(),
+            boundary(signs=(-1, -1, -1)),
             edge="x1 may be a plain number, which has no length and cannot be looped over.",
         ),
     ],

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from autograder.checking.exercise import Case, Function
+from autograder.checking.exercise import Case
 from autograder.exercises.cases import numbers
 from cs229lib.types import Array
 
@@ -37,17 +37,3 @@ def _in_millions(rng: Generator) -> tuple[Array, Array, Array]:
 def in_millions(count: int) -> Case:
     """The first `count` of (theta, X, y), where any usual nudge to θ₁ moves θᵀx a long way."""
     return Case("a feature in the millions", lambda rng: _in_millions(rng)[:count])
-
-
-def by_differences(f: Function, theta: Array, eps: float, central: bool) -> Array:
-    """The derivatives of f at theta, as a learner would estimate them."""
-    back = 1 if central else 0
-    rises = [f(theta + nudge) - f(theta - back * nudge) for nudge in eps * np.eye(len(theta))]
-    return np.array(rises) / (eps * (1 + back))
-
-
-DIFFERENCES = [(10.0**-k, central) for k in (5, 6, 7) for central in (True, False)]
-ESTIMATED = (
-    "These are finite differences, which only estimate a derivative. This is a derivation: "
-    "work out the closed form on paper, and type that."
-)

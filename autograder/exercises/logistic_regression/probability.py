@@ -6,7 +6,8 @@ from numpy.random import Generator
 import cs229lib
 from autograder.checking.exercise import Case, Exercise, Function, Mistake
 from autograder.exercises.cases import by_size, numbers
-from autograder.exercises.logistic_regression.draws import ESTIMATED, classification
+from autograder.exercises.differences import ESTIMATED
+from autograder.exercises.logistic_regression.draws import classification
 from cs229lib.types import Array
 
 g = cs229lib.sigmoid
@@ -192,6 +193,12 @@ sigmoid_derivative = Exercise(
             lambda z: np.exp(-z) + np.exp(-z) ** 2,
         ),
         Mistake(
+            "slope_of_tanh",
+            "You have 1 − g², which is the rule for tanh. The slope of g must die away on both "
+            "sides, so it is 0 where g is 0 as well as where g is 1.",
+            lambda z: 1 - g(z) ** 2,
+        ),
+        Mistake(
             "one_minus_inside",
             "You have g(1 − z), which is not 1 − g(z).",
             lambda z: g(z) * g(1 - z),
@@ -260,7 +267,14 @@ sigmoid_derivative = Exercise(
 predict_proba = Exercise(
     cs229lib.predict_proba,
     points=1,
-    cases=by_size(lambda rng, m, n: classification(rng, m, n)[:2]),
+    cases=[
+        *by_size(lambda rng, m, n: classification(rng, m, n)[:2]),
+        Case(
+            "confident predictions",
+            lambda rng: (np.array([rng.integers(2, 9) / 10, 4]), np.c_[np.ones(4), [-4, -2, 2, 4]]),
+            edge="A probability may be very near 0 or 1. Do not clip or round it.",
+        ),
+    ],
     hints=(
         "There are two stages: a score θᵀx for each row, and then the sigmoid.",
         "The m scores are exactly what `predict` gave in lesson 01.",

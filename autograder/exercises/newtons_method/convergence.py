@@ -38,6 +38,11 @@ convergence_order = Exercise(
         Case("errors that fall steadily", errors_of_order(1, 7), repeat=2),
         Case("errors that fall faster and faster", errors_of_order(1.6, 5)),
         Case("errors that are nearly squared at each step", errors_of_order(2, 4)),
+        Case(
+            "tiny errors",
+            errors_of_order(2, 6),
+            edge="Use the last three as they are, however small. Dropping any is the caller's job.",
+        ),
     ],
     hints=(
         "Only the last three errors matter. Negative indices count from the end.",

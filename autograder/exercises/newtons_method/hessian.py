@@ -5,13 +5,8 @@ import numpy as np
 import cs229lib
 from autograder.checking.exercise import Exercise, Function, Mistake
 from autograder.exercises.cases import by_size
-from autograder.exercises.logistic_regression.draws import (
-    DIFFERENCES,
-    ESTIMATED,
-    by_differences,
-    classification,
-    in_millions,
-)
+from autograder.exercises.differences import ESTIMATED, USUAL_ESTIMATES
+from autograder.exercises.logistic_regression.draws import classification, in_millions
 from cs229lib.types import Array
 
 hessian = cs229lib.logistic_hessian
@@ -30,10 +25,10 @@ def weighted(*weights: Function) -> list[Function]:
     return either_sign(*(lambda h, X, w=w: (X.T * w(h)) @ X for w in weights))
 
 
-def estimated(eps: float, central: bool) -> Function:
+def estimated(method: Function, eps: float) -> Function:
     def second_derivatives(theta: Array, X: Array) -> Array:
         slope, y = cs229lib.logistic_gradient, np.zeros(len(X))
-        return by_differences(lambda point: slope(point, X, y), theta, eps, central)
+        return method(lambda point: slope(point, X, y), theta, eps)
 
     return second_derivatives
 
@@ -150,9 +145,10 @@ logistic_hessian = Exercise(
             ),
         ),
         Mistake(
-            "weights_as_vector",
-            "Your weights are a vector in a place that needs the diagonal matrix W, so the shapes "
-            "do not fit. Each weight must scale one example: one column of Xᵀ.",
+            "sizes_mixed",
+            "A product lines up m things with n + 1 things. Each weight scales one example, so "
+            "the weights meet the side of X that has m entries. Check which copy of X is "
+            "transposed, and that no vector stands in for the diagonal matrix W.",
             lambda theta, X: X.T @ (X @ theta) @ X,
             lambda theta, X: X.T @ (X @ theta * X),
         ),
@@ -170,7 +166,7 @@ logistic_hessian = Exercise(
         Mistake(
             "finite_differences",
             ESTIMATED,
-            *(estimated(eps, central) for eps, central in DIFFERENCES),
+            *(estimated(method, eps) for method, eps in USUAL_ESTIMATES),
         ),
     ],
 )

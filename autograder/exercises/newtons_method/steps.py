@@ -8,7 +8,7 @@ import cs229lib
 from autograder.checking.exercise import Case, Exercise, Function, Mistake
 from autograder.exercises.newtons_method.draws import near_maximum
 from autograder.exercises.newtons_method.roots import EVERY_STEP
-from autograder.exercises.paths import path_mistakes, walk, whole_or_last
+from autograder.exercises.paths import path_mistakes, walk
 from cs229lib.types import Array
 
 slope, hessian = cs229lib.logistic_gradient, cs229lib.logistic_hessian
@@ -172,10 +172,7 @@ newton_logistic = Exercise(
     ),
     explanation="Each step finds the gradient and the Hessian afresh, at the latest θ.",
     mistakes=[
-        *(
-            Mistake(m.name, m.message, *whole_or_last(*map(repeating, m.functions)))
-            for m in WRONG_STEPS
-        ),
+        *(Mistake(m.name, m.message, *map(repeating, m.functions)) for m in WRONG_STEPS),
         Mistake(
             "next_theta_as_step",
             "You treat the next θ as if it were a step, and combine it with the old θ. "

@@ -209,13 +209,18 @@ cost_term_gradients = Exercise(
             "Your quadratic gradient is twice the right one. The identity gives two equal terms, "
             "and the ½ in J cancels that 2.",
             times(cs229lib.cost_term_gradients, 2, 1),
-            times(cs229lib.cost_term_gradients, 2, 2),
         ),
         Mistake(
             "half_kept",
             "Your quadratic gradient is half the right one. θ appears twice in that term, so the "
             "identity gives two pieces, as the derivative of ½ cθ² is cθ.",
             times(cs229lib.cost_term_gradients, 0.5, 1),
+        ),
+        Mistake(
+            "both_off_by_two",
+            "Both of your gradients are out by the same factor of 2. Each term gives two equal "
+            "pieces, and the ½ in J cancels that 2, once.",
+            times(cs229lib.cost_term_gradients, 2, 2),
             times(cs229lib.cost_term_gradients, 0.5, 0.5),
         ),
         Mistake(
@@ -288,7 +293,19 @@ normal_system = Exercise(
             "Your A is XXᵀ, which is m×m. A multiplies θ, so it needs a row and a column for each "
             "parameter.",
             lambda X, y: (X @ X.T, X.T @ y),
-            lambda X, y: (X @ X.T, X @ y),
+        ),
+        Mistake(
+            "transpose_missing",
+            "X stands on the left of a product, where its n + 1 columns meet something with m "
+            "rows. To sum over the examples, it must be transposed.",
+            lambda X, y: (X.T @ X, X @ y),
+            lambda X, y: (X.T @ X, np.dot(X, y)),
+        ),
+        Mistake(
+            "already_inverted",
+            "Your A is the inverse of the right one. This line only sets up Aθ − b; solving comes "
+            "next.",
+            lambda X, y: (np.linalg.inv(X.T @ X), X.T @ y),
         ),
         Mistake(
             "errors_not_gradient",

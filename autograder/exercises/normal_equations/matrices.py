@@ -8,6 +8,7 @@ from numpy.random import Generator
 
 from autograder.checking.exercise import Case, Function, Mistake
 from autograder.exercises.cases import numbers
+from autograder.exercises.differences import CENTRAL
 from cs229lib.types import Array
 
 # (p, q). On the square ones a misplaced transpose gives values to recognise, and not an exception.
@@ -53,9 +54,8 @@ def finite_differences(*terms: Function) -> Mistake:
     """The mistake of nudging the first argument of each term, in place of deriving its gradient."""
 
     def nudging(A: Array, *others: Array) -> Any:
-        nudges = 1e-5 * np.eye(A.size).reshape(A.size, *A.shape)
-        rises = [[f(A + E, *others) - f(A - E, *others) for E in nudges] for f in terms]
-        return np.reshape(rises, (len(terms), *A.shape)).squeeze() / 2e-5
+        slopes = [CENTRAL(lambda nudged, f=f: f(nudged, *others), A) for f in terms]
+        return np.reshape(slopes, (len(terms), *A.shape)).squeeze()
 
     return Mistake(
         "finite_differences",

@@ -1,8 +1,8 @@
-"""Results in which nothing has been worked out, or only the beginning."""
+"""How much of a result is right: none of it, its start, its first digits, or all at one size."""
 
 import numpy as np
 
-from autograder.checking.compare import close
+from autograder.checking.compare import close, same
 from autograder.checking.diagnosis.patterns import scaled
 from autograder.checking.exercise import Cause, Exercise
 from autograder.checking.results import Result
@@ -27,6 +27,33 @@ def nothing_computed(exercise: Exercise, results: list[Result]) -> Cause | None:
                 "return?",
             )
     return None
+
+
+def one_size_only(exercise: Exercise, results: list[Result]) -> Cause | None:
+    if "X" not in exercise.parameters or exercise.criterion:
+        return None
+    position = exercise.parameters.index("X")
+    right, wrong = (
+        {r.trial.arguments[position].shape[1] for r in results if r.right == verdict}
+        for verdict in (True, False)
+    )
+    if len(right) != 1 or right & wrong:
+        return None
+    return Cause(
+        "fixed_number_of_features",
+        f"Your function is right where `X` has {right.pop()} columns, and for no other number. "
+        "What in it holds only for that many? There may be any number of features.",
+    )
+
+
+def nearly_right(exercise: Exercise, results: list[Result]) -> Cause | None:
+    if exercise.criterion or not all(same(r.got, r.expected, 1e-3) for r in results):
+        return None
+    return Cause(
+        "nearly_right",
+        "Your values are right only in their first few digits. Look for a small number that is "
+        "added for safety, a constant that is typed short, or an estimate in place of a formula.",
+    )
 
 
 def along_the_path(exercise: Exercise, results: list[Result]) -> Cause | None:
