@@ -3,6 +3,7 @@
 import pytest
 
 from tests.blind import verdict_on
+from tests.checker.test_verdicts import verdict_on as verdict_in_cell
 
 ASCENT = """def gradient_ascent(X, y, theta0, alpha, n_iters):
     path, total = [theta0], 0
@@ -36,7 +37,8 @@ def verdict(code):
             "nearly_right",
             "few digits",
         ),
-        ("def predict_proba(t, X): return 0 * X @ t", "constant_result", "only 0"),
+        ("def predict(t, X): return np.append(X[:-1] @ t, 7)", "last_entry", "but the last"),
+        ("def predict_proba(t, X): return 0 * X @ t", "constant_result", "is 0 in every case"),
         ("def newton_step(t, X, y): t + X.T @ y; return t", "returns_argument", "`theta`"),
         (
             "m = 50\ndef cost(t, X, y): return sum(X[i] @ t - y[i] for i in range(m))",
@@ -51,6 +53,22 @@ def test_the_cause_is_named(code, mistake, words):
     found = verdict(code)
     assert found.mistake == mistake
     assert words in found.reason
+
+
+def test_a_mixed_up_call_is_shown_the_order_of_the_arguments(tmp_path):
+    code = "def cost(theta, X, y): return np.sum((predict(X, theta) - y) ** 2) / 2"
+    found = verdict_in_cell("cost", f"from cs229lib import predict\n{code}", tmp_path)
+    assert "`predict(theta, X)`" in found.reason
+
+
+def test_indices_are_not_explained_by_a_loose_rule():
+    neighbours = "[j for j in range(1, len(X.T)) if np.linalg.matrix_rank(X[:, j - 1 : j + 1]) < 2]"
+    answer = {
+        "exercise": "redundant_columns",
+        "code": f"redundant_columns = lambda X: {neighbours}",
+    }
+    for seed in range(10):
+        assert verdict_on(answer, seed).mistake in (None, "only_pairs")
 
 
 def test_a_constant_array_is_not_blamed():

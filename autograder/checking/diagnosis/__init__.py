@@ -3,12 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from autograder.checking.attempt import Attempt
+from autograder.checking.attempt import Attempt, Failure
 from autograder.checking.diagnosis.exceptions import explain_exception
 from autograder.checking.diagnosis.extent import (
     along_the_path,
     nearly_right,
     nothing_computed,
+    one_end_wrong,
     one_size_only,
 )
 from autograder.checking.diagnosis.imitation import misread_argument, which_mistake
@@ -19,6 +20,7 @@ from autograder.checking.evidence import observation
 from autograder.checking.exercise import Cause, Exercise
 from autograder.checking.results import Result, is_finite
 from autograder.checking.verdict import listed
+from autograder.exercises import may_use
 
 
 def diagnose(exercise: Exercise, attempt: Attempt, results: list[Result]) -> Cause:
@@ -41,6 +43,7 @@ def diagnose(exercise: Exercise, attempt: Attempt, results: list[Result]) -> Cau
         or find_pattern(exercise, results)
         or misread_argument(exercise, results)
         or nearly_right(exercise, results)
+        or one_end_wrong(exercise, results)
         or two_mistakes(exercise, results)
         or explain_shape(results)
         or outside
@@ -49,12 +52,23 @@ def diagnose(exercise: Exercise, attempt: Attempt, results: list[Result]) -> Cau
         or Cause(None, observation(exercise, shown))
     )
     # These are certain, though they need not be why the values are wrong.
-    asides = []
+    asides = earlier_call(exercise, shown.got.failure)
     if outside and cause != outside and not shown.right:
         asides.append(outside.message)
     if shown.got.changed and not shown.right:
         asides.append(f"Your function also changes the caller's {listed(shown.got.changed)}.")
     return Cause(cause.name, " ".join([cause.message, *asides]))
+
+
+def earlier_call(exercise: Exercise, failure: Failure | None) -> list[str]:
+    """Some exercises take θ first and some take X first, and a mix-up raises inside the callee."""
+    if not failure or failure.kind not in ("ValueError", "IndexError", "TypeError"):
+        return []
+    return [
+        f"Check what you pass to `{name}({', '.join(earlier.parameters)})`, and in which order."
+        for name, earlier in may_use(exercise).items()
+        if len(earlier.parameters) > 1 and re.search(rf"\bin {name}:|\b{name}\(", failure.line)
+    ]
 
 
 def only_an_edge(shown: Result) -> Cause | None:

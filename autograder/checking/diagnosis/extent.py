@@ -3,7 +3,7 @@
 import numpy as np
 
 from autograder.checking.compare import close, same
-from autograder.checking.diagnosis.patterns import scaled
+from autograder.checking.diagnosis.patterns import could_be_luck, scaled
 from autograder.checking.exercise import Cause, Exercise
 from autograder.checking.results import Result
 
@@ -13,10 +13,12 @@ def nothing_computed(exercise: Exercise, results: list[Result]) -> Cause | None:
         return None
     values = np.concatenate([result.got.parts[0].ravel() for result in results])
     if values.size and np.isfinite(values[0]) and (values == values[0]).all():
+        yes_or_no = exercise.reference.__annotations__["return"] is bool and values[0] in (0, 1)
+        value = bool(values[0]) if yes_or_no else f"{values[0]:g}"
         return Cause(
             "constant_result",
-            f"Your result holds only {values[0]:g}, in every case. Is what you work out stored, "
-            "in something that can hold decimals, and is that what you return?",
+            f"Your result is {value} in every case, whatever the input. Work one case by hand: "
+            "does something cancel, get rounded down, or never get stored?",
         )
     for position, name in enumerate(exercise.parameters[: len(results[0].trial.arguments)]):
         given = [result.trial.arguments[position : position + 1] for result in results]
@@ -30,14 +32,14 @@ def nothing_computed(exercise: Exercise, results: list[Result]) -> Cause | None:
 
 
 def one_size_only(exercise: Exercise, results: list[Result]) -> Cause | None:
-    if "X" not in exercise.parameters or exercise.criterion:
+    if "X" not in exercise.parameters or exercise.criterion or could_be_luck(results):
         return None
     position = exercise.parameters.index("X")
     right, wrong = (
         {r.trial.arguments[position].shape[1] for r in results if r.right == verdict}
         for verdict in (True, False)
     )
-    if len(right) != 1 or right & wrong:
+    if len(right) != 1 or len(wrong) < 2 or right & wrong:
         return None
     return Cause(
         "fixed_number_of_features",
@@ -56,23 +58,30 @@ def nearly_right(exercise: Exercise, results: list[Result]) -> Cause | None:
     )
 
 
+def one_end_wrong(exercise: Exercise, results: list[Result]) -> Cause | None:
+    """A vector that is right but for the entry that is most often treated apart."""
+    if exercise.criterion or could_be_luck(results) or not has_right_shapes(results):
+        return None
+    if any(r.expected.parts[0].ndim != 1 for r in results):
+        return None
+    for end, others in {"first": slice(1, None), "last": slice(-1)}.items():
+        if right_in(others, results, exercise.rtol):
+            return Cause(
+                f"{end}_entry",
+                f"Every entry of your result is right but the {end}. Look at how that one is made.",
+            )
+    return None
+
+
 def along_the_path(exercise: Exercise, results: list[Result]) -> Cause | None:
     """Where a path of the right shape first goes astray."""
-    if not {"theta0", "x0"} & set(exercise.parameters):
+    if not {"theta0", "x0"} & set(exercise.parameters) or not has_right_shapes(results):
         return None
-    if any([p.shape for p in r.got.parts] != [r.expected.parts[0].shape] for r in results):
-        return None
-
-    def right_in(rows: slice) -> bool:
-        return all(
-            close(r.got.parts[0][rows], r.expected.parts[0][rows], exercise.rtol) for r in results
-        )
-
-    if not right_in(slice(1)):
-        if not right_in(slice(1, None)):
+    if not right_in(slice(1), results, exercise.rtol):
+        if not right_in(slice(1, None), results, exercise.rtol):
             return None
         return Cause("wrong_start", "Your steps are right, but the path's first row is not.")
-    if right_in(slice(2)):
+    if right_in(slice(2), results, exercise.rtol):
         return Cause(
             "later_steps",
             "Your first step is right, and a later one is not. Does the loop keep something from "
@@ -83,3 +92,11 @@ def along_the_path(exercise: Exercise, results: list[Result]) -> Cause | None:
         for r in results
     ]
     return scaled(exercise, results, steps, "Your first step")
+
+
+def has_right_shapes(results: list[Result]) -> bool:
+    return all([p.shape for p in r.got.parts] == [r.expected.parts[0].shape] for r in results)
+
+
+def right_in(rows: slice, results: list[Result], rtol: float) -> bool:
+    return all(close(r.got.parts[0][rows], r.expected.parts[0][rows], rtol) for r in results)

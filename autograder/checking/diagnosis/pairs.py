@@ -10,7 +10,7 @@ from autograder.checking.diagnosis.imitation import (
     misreadings,
     which_mistake,
 )
-from autograder.checking.diagnosis.patterns import RELATIONS, Relation, holds
+from autograder.checking.diagnosis.patterns import RELATIONS, Relation, could_be_luck, holds
 from autograder.checking.exercise import Cause, Exercise, Function, Mistake, Trial
 from autograder.checking.outcome import run_once
 from autograder.checking.results import Result, is_finite
@@ -32,7 +32,7 @@ FACTORS = {
 
 def two_mistakes(exercise: Exercise, results: list[Result]) -> Cause | None:
     wrong_values = [r for r in results if r.got.parts and not r.right]
-    if exercise.criterion or len(wrong_values) < 2:
+    if exercise.criterion or len(wrong_values) < 2 or could_be_luck(results):
         return None
     for mistake in [*exercise.mistakes, *misreadings(exercise, results[0].trial)]:
         for function in mistake.functions:

@@ -105,6 +105,11 @@ def relate(exercise: Exercise, results: list[Result], pairs: Pairs, subject: str
     return scaled(exercise, results, pairs, subject)
 
 
+def could_be_luck(results: list[Result]) -> bool:
+    """Flags and indices take so few values that a loose rule can fit them by chance."""
+    return not any((part % 1).any() for result in results for part in result.expected.parts)
+
+
 def holds(relation: Relation, pairs: Pairs, rtol: float) -> bool:
     try:
         sides = (relation(got, expected) for got, expected in pairs)

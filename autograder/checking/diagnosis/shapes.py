@@ -32,7 +32,8 @@ SHAPE_RULES: list[tuple[Callable[[Shape, Shape], bool], Cause]] = [
 
 
 def explain_shape(results: list[Result]) -> Cause | None:
-    if not all(len(result.got.parts) == 1 for result in results):
+    if len(results[0].got.parts) != 1:
         return None
-    shapes = [(result.got.parts[0].shape, result.expected.parts[0].shape) for result in results]
+    wrong = [r for r in results if r.got.parts and not r.right]
+    shapes = [(r.got.parts[0].shape, r.expected.parts[0].shape) for r in wrong]
     return next((cause for fits, cause in SHAPE_RULES if all(fits(*pair) for pair in shapes)), None)

@@ -23,7 +23,7 @@ def features(rng: Generator, m: int, n: int) -> Array:
 def with_constant_column(rng: Generator) -> tuple[Array]:
     # A small whole number has an exact mean, so rounding decides nothing.
     varied = features(rng, 4, 2) + np.array([0, 20])
-    return (np.insert(varied, [1, 2], [rng.integers(4, 9), 0], axis=1),)
+    return (np.insert(varied, [1, 2], rng.integers(4, 9) * np.array([1, 0]), axis=1),)
 
 
 def scaled_by(mean: Function, std: Function) -> Function:
@@ -157,9 +157,10 @@ standardize = Exercise(
         ),
         Mistake(
             "constant_column_std_not_one",
-            "Z is right, but the std that you return for a constant column is 0, or nearly. It "
-            "should be 1, so that later code can divide by it.",
+            "The std that you return for a constant column is 0, or nearly. It should be 1, so "
+            "that later code can divide by it, and the other columns keep theirs as it is.",
             *map(floored, (0, 1e-7, 1e-6)),
+            scaled_by(means, lambda F: stds(F) + 1e-8),
         ),
         Mistake(
             "ones_in_the_wrong_columns",
@@ -229,11 +230,18 @@ unscale_theta = Exercise(
             shifted(lambda t, mean, std: -t / std @ mean),
         ),
         Mistake(
+            "old_intercept_dropped",
+            "The slopes are right, but the old θ₀ is missing from your intercept. The constants "
+            "that the features leave behind are added to it.",
+            lambda t, mean, std: UNSCALE(np.append(0, t[1:]), mean, std),
+        ),
+        Mistake(
             "shift_not_divided",
             "The slopes are right, but in the intercept the means are not divided by std. The "
             "whole of (xⱼ − μⱼ) is over σⱼ.",
             shifted(lambda t, mean, std: t @ mean),
             shifted(lambda t, mean, std: t * std @ mean),
+            shifted(lambda t, mean, std: -t @ mean),
         ),
         Mistake(
             "shift_divided_twice",

@@ -84,9 +84,9 @@ add_intercept = Exercise(
             lambda F: np.hstack([ones_column(F.shape[1]), F]),
         ),
         Mistake(
-            "fixed_number_of_ones",
-            "You make a fixed number of ones, whatever `features` holds. You need one for each "
-            "of its rows.",
+            "ones_do_not_fit",
+            "Your ones do not have as many rows as `features`. Is their number fixed, or do they "
+            "lie in a row? They need shape (m, 1).",
             lambda F: np.column_stack([np.ones(50), F]),
             lambda F: np.column_stack([1, F]),
         ),

@@ -163,6 +163,12 @@ weighted_normal_equations = Exercise(
             powers(0.5, 0.5),
         ),
         Mistake(
+            "weights_inverted",
+            "You minimise a cost whose weights are 1/w, so the lightest examples count most. W is "
+            "inside the matrix that is inverted, and is not inverted by itself.",
+            powers(-1, -1),
+        ),
+        Mistake(
             "targets_unweighted",
             "The matrix of your system is right, but the side with y has no weights. In the "
             "gradient W multiplies the whole error, Xθ − y.",

@@ -136,6 +136,12 @@ knn_bandwidth = Exercise(
             measuring(lambda gaps: np.sqrt((gaps**2).mean(axis=1))),
         ),
         Mistake(
+            "rows_sorted",
+            "You sort the entries of X, and then measure. Measure the distances first, and sort "
+            "those.",
+            lambda X, x, k: distances(np.sort(X, axis=0), x)[k - 1],
+        ),
+        Mistake(
             "one_feature",
             "You measure distance along one feature only. All the features count.",
             measuring(lambda gaps: np.abs(gaps[:, 1])),

@@ -64,6 +64,8 @@ gaussian_weights = Exercise(
             "tau_not_squared",
             "Your denominator has τ where τ² belongs.",
             kernel(lambda squares, tau: np.exp(-squares / (2 * tau))),
+            kernel(lambda squares, tau: np.exp(-squares / (4 * tau))),
+            kernel(lambda squares, tau: np.exp(-squares / tau)),
         ),
         Mistake(
             "missing_two",

@@ -110,6 +110,11 @@ logistic_gradient = Exercise(
             of_h(lambda h, X, y: X.T @ (y - (1 - h))),
         ),
         Mistake(
+            "sigmoid_too_early",
+            "You apply the sigmoid before the product. It belongs round the whole of θᵀx.",
+            lambda theta, X, y: X.T @ (y - cs229lib.sigmoid(X) @ theta),
+        ),
+        Mistake(
             "not_the_probability",
             "You compare y with something other than h: the sigmoid's slope, or the sigmoid "
             "applied twice. Apply it once, to θᵀx.",

@@ -204,6 +204,9 @@ decision_boundary = Exercise(
             solved(lambda a, b, c, x: -(a + c * x) / b),
             solved(lambda a, b, c, x: -(c + a * x) / b),
             solved(lambda a, b, c, x: -(b + a * x) / c),
+            solved(lambda a, b, c, x: -(a + b * x) / b),
+            solved(lambda a, b, c, x: -(b + c * x) / a),
+            solved(lambda a, b, c, x: -(c + b * x) / a),
         ),
         Mistake(
             "x1_times_both",

@@ -61,7 +61,7 @@ logistic_log_likelihood = Exercise(
         Case(
             "scores in the thousands",
             confident(1000, 3000, wrong=2),
-            edge=f"e^z overflows once z passes 709. {STABLE_FORM}",
+            edge=f"e^z overflows once z passes 709, and clipping z changes ℓ. {STABLE_FORM}",
         ),
         Case(
             "a nearly perfect fit",
@@ -151,7 +151,7 @@ logistic_log_likelihood = Exercise(
         ),
         Mistake(
             "one_minus_misplaced",
-            "A `1 -` is in the wrong place. For y = 0 the term is the log of the whole of 1 − h, "
+            "A `1 -` or a y is misplaced. For y = 0 the term is the log of the whole of 1 − h, "
             "and it is multiplied by the whole of 1 − y.",
             of_h(lambda h, y: y @ np.log(h) + (1 - y) @ (1 - np.log(h))),
             of_h(lambda h, y: np.sum(y * np.log(h) + 1 - y * np.log(1 - h))),

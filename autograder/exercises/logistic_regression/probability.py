@@ -46,7 +46,7 @@ SLOPE_OVERFLOWS = f"{INF_OVER_INF} Write g′ in terms of g, which is safe for e
 sigmoid = Exercise(
     cs229lib.sigmoid,
     points=1,
-    cases=elementwise_cases(G_OVERFLOWS),
+    cases=elementwise_cases(f"g must reach 0 and 1, so do not clip z hard. {INF_OVER_INF}"),
     hints=(
         "`np.exp` works on a number, and on every entry of an array. You need no loop and no `if`.",
         "The exponent is −z, and the whole of 1 + e^(−z) is the denominator.",

@@ -60,8 +60,9 @@ gaussian_pdf = Exercise(
         ),
         Mistake(
             "exponent_sigma_not_squared",
-            "Your exponent divides by 2σ. The distance is squared, and σ must be too.",
+            "Your exponent has σ unsquared. The distance is squared, and σ must be too.",
             bell(lambda d, s: -(d**2) / (2 * s)),
+            bell(lambda d, s: -(d**2) / (4 * s)),
         ),
         Mistake(
             "multiplies_by_sigma",

@@ -99,6 +99,12 @@ def shared_mistakes(right: Function, density: Function, constant: Function) -> l
             with_constants(lambda X: -len(X)),
         ),
         Mistake(
+            "constant_not_logged",
+            "The density's constant enters your sum as it is. The log is taken of the whole "
+            "density, that factor included.",
+            lambda t, s, X, y: right(t, s, X, y) + len(y) * (np.exp(constant(s)) - constant(s)),
+        ),
+        Mistake(
             "residual_term_sign",
             "Your ℓ rises as the residuals grow. The exponent has a minus, and the log keeps it.",
             lambda theta, s, X, y: 2 * len(y) * constant(s) - right(theta, s, X, y),
@@ -177,6 +183,12 @@ gaussian_log_likelihood = Exercise(
             "deviation, not the variance.",
             gaussian(penalty=lambda r, s: r @ r / (2 * s)),
             gaussian(lambda s: sqrt(2 * pi * s), lambda r, s: r @ r / (2 * s)),
+        ),
+        Mistake(
+            "residuals_not_scaled",
+            "Your residual term has no σ in it. The exponent divides each square by 2σ², and the "
+            "log keeps that.",
+            gaussian(penalty=lambda r, s: r @ r / 2),
         ),
         Mistake(
             "half_twice",

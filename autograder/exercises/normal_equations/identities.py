@@ -220,6 +220,11 @@ grad_trace_abatc = Exercise(
             lambda A, B, C: C @ A @ B.T + C.T @ A @ B,
         ),
         Mistake(
+            "terms_subtracted",
+            "You subtract one term from the other. Both come from A + E, so they add.",
+            lambda A, B, C: C @ A @ B - C.T @ A @ B.T,
+        ),
+        Mistake(
             "four_terms",
             "You combine B + Bᵀ with C + Cᵀ, which multiplies out to four terms. A appears twice, "
             "so there are two.",

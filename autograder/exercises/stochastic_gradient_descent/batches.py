@@ -41,9 +41,9 @@ def divided(by: Function, cut: Function = runs) -> Function:
     )
 
 
-def each_mean(cut: Function) -> tuple[Function, Function]:
-    """Whoever cuts wrongly may divide by either the batch's length or `batch_size`."""
-    return epoch(cut), divided(lambda rows, size, X: size, cut)
+def each_mean(cut: Function) -> tuple[Function, ...]:
+    """Whoever cuts wrongly may divide by the batch's length, by `batch_size`, or not at all."""
+    return epoch(cut), divided(lambda rows, size, X: size, cut), divided(lambda *_: 1, cut)
 
 
 def all_at_start(theta: Array, X: Array, y: Array, alpha: float, order: Array, size: int) -> Array:
@@ -149,7 +149,7 @@ minibatch_epoch = Exercise(
         Mistake(
             "short_batch_dropped",
             "You leave out the last batch when it is short. Those rows get a step too.",
-            epoch(lambda order, size: [rows for rows in runs(order, size) if len(rows) == size]),
+            *each_mean(lambda o, size: [rows for rows in runs(o, size) if len(rows) == size]),
         ),
         Mistake(
             "last_batch_dropped",

@@ -168,6 +168,13 @@ stochastic_gradient_descent = Exercise(
             lambda X, y, t, a, decay, o: descent()(X, y, t, a, decay, np.sort(o)),
         ),
         Mistake(
+            "next_theta_as_step",
+            "You treat an epoch's result as a step, and combine it with the old θ. `sgd_epoch` "
+            "returns the new θ itself.",
+            descent(epoch=lambda theta, *rest: theta - sgd_epoch(theta, *rest)),
+            descent(epoch=lambda theta, *rest: theta + sgd_epoch(theta, *rest)),
+        ),
+        Mistake(
             "restarts",
             "Every epoch starts from `theta0`. Each must set out from where the last one ended.",
             restarted,
