@@ -3,7 +3,16 @@
 import itertools
 from pathlib import Path
 
-from autograder.locations import NOTEBOOKS
+from autograder.lessons import LESSON_NAMES
+from autograder.locations import NOTEBOOKS, SOLUTIONS
+
+
+def default_folder() -> Path:
+    """./work, unless the learner is in their work folder already, as JupyterLab's terminal is."""
+    here = Path.cwd().resolve()
+    has_lessons = any((here / f"{lesson}.ipynb").exists() for lesson in LESSON_NAMES)
+    ours = here in (NOTEBOOKS.resolve(), SOLUTIONS.resolve())
+    return Path() if has_lessons and not ours and not Path("work").is_dir() else Path("work")
 
 
 def add_missing_lessons(folder: Path) -> list[Path]:

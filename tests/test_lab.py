@@ -42,10 +42,19 @@ def test_a_fresh_copy_keeps_every_old_one(tmp_path):
     assert not (tmp_path / ".gitignore").exists()
 
 
+def test_inside_the_work_folder_no_second_one_is_made(tmp_path, monkeypatch):
+    (tmp_path / LESSON).write_text("mine")
+    monkeypatch.chdir(tmp_path)
+    CliRunner().invoke(cs229, ["lab", "--copy-only", "--fresh", "01"])
+    assert not (tmp_path / "work").exists()
+    assert [path.read_text() for path in tmp_path.glob("previous/*")] == ["mine"]
+
+
 def test_a_learner_in_the_browser(page, tmp_path):
     expect.set_options(timeout=60_000)
     with lab_server(tmp_path / "work", tmp_path) as address:
         notebook = Notebook(page, address(LESSON))
+        expect(page.get_by_text("Nbgrader")).to_have_count(0)
         notebook.run_all()
         expect(notebook.cell('check("cost")')).to_contain_text("is not attempted")
 

@@ -43,7 +43,11 @@ class Borrowing:
         if differentiates and not is_importing(frame):
             self.differentiator = self.differentiator or name
         if module.startswith(LIBRARIES) and not self.borrowed and self.is_forbidden(frame):
-            self.borrowed = f"{module.partition('.')[0]}.{frame.f_code.co_qualname}"
+            library = module.partition(".")[0]
+            # The others' functions are reached through wrappers, whose names would only confuse.
+            self.borrowed = (
+                f"{library}.{frame.f_code.co_qualname}" if library == "cs229lib" else library
+            )
 
     def is_forbidden(self, frame: FrameType) -> bool:
         module = module_of(frame)

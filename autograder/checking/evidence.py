@@ -20,7 +20,7 @@ def evidence(exercise: Exercise, result: Result) -> tuple[tuple[str, str], ...]:
         rows += [("raised", got.failure.text), ("at", got.failure.line)]
     else:
         rows += labelled("got", exercise, got.parts) or [("got", got.other)]
-    rows.append(("you printed", got.printed.rstrip()))
+    rows += [("it changed", ", ".join(got.changed)), ("you printed", got.printed.rstrip())]
     return tuple((label, text) for label, text in rows if text)
 
 

@@ -8,12 +8,16 @@ import click
 
 from autograder.errors import CourseError
 from autograder.lessons import find_lessons
-from autograder.workspace import add_missing_lessons, set_aside
+from autograder.locations import PACKAGE
+from autograder.workspace import add_missing_lessons, default_folder, set_aside
 
 
 @click.command()
 @click.argument(
-    "folder", default="work", metavar="[DIR]", type=click.Path(file_okay=False, path_type=Path)
+    "folder",
+    default=default_folder,
+    metavar="[DIR]",
+    type=click.Path(file_okay=False, path_type=Path),
 )
 @click.option(
     "--fresh",
@@ -50,5 +54,10 @@ def open_jupyterlab(folder: Path, options: list[str]) -> None:
     # Kernels and terminals must find this installation, even where it was never activated.
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
+    if shell := os.environ.get("SHELL"):  # Jupyter would make it a login shell, which resets PATH.
+        options.append(f"--ServerApp.terminado_settings={ {'shell_command': [shell]} }")
+    # This hides nbgrader's tools for instructors.
+    settings = [str(PACKAGE / "jupyter"), os.environ.get("JUPYTER_CONFIG_PATH")]
+    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, settings))
     os.chdir(folder)
     LabApp.launch_instance(options)

@@ -68,7 +68,7 @@ def chosen_letter(answer: object) -> str:
 
 
 def unanswered(name: str) -> Verdict:
-    reason = f'Set `{name}` to the letter of your choice, in quotes, like "a", and run that cell.'
+    reason = f'Run the cell that sets `{name}`, with the letter of your choice in quotes, like "a".'
     return Verdict(name, "not attempted", reason=reason)
 
 
