@@ -38,7 +38,7 @@ def export(
     zero_missing: bool,
 ) -> None:
     """Fill in an LMS's gradebook, and pack the feedback."""
-    from autograder.classroom.course.refresh import up_to_date
+    from autograder.classroom.course.publishing import up_to_date
     from autograder.classroom.lms.export import export
     from autograder.lessons import find_lessons
 

@@ -1,21 +1,25 @@
+"""`cs229 grade`: from a pile of notebooks to grades, feedback and a report."""
+
 from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
 
 import click
 
-
-@click.command()
-@click.argument(
-    "paths", nargs=-1, type=click.Path(exists=True, path_type=Path), metavar="[PATH]..."
-)
-@click.option(
+out_option = click.option(
     "--out",
     required=True,
     type=click.Path(file_okay=False, path_type=Path),
     metavar="COURSE",
     help="The course folder. It is made if it is new.",
 )
+
+
+@click.command()
+@click.argument(
+    "paths", nargs=-1, type=click.Path(exists=True, path_type=Path), metavar="[PATH]..."
+)
+@out_option
 @click.option(
     "--roster",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),

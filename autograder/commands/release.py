@@ -1,17 +1,15 @@
+"""`cs229 release`: a course folder, and its hand-out."""
+
 from pathlib import Path
 
 import click
 
+from autograder.commands.grade import out_option
+
 
 @click.command()
 @click.argument("lessons", nargs=-1, metavar="[LESSON]...")
-@click.option(
-    "--out",
-    required=True,
-    type=click.Path(file_okay=False, path_type=Path),
-    metavar="COURSE",
-    help="The course folder. It is made if it is new.",
-)
+@out_option
 @click.option("--due", metavar="DATE", help="Such as 2030-01-31 or 2030-01-31T17:00-08:00.")
 @click.option(
     "--graded/--practice",
@@ -34,7 +32,7 @@ def release(
     moment = None if due is None else deadline(due)
     course, notices = releasing.release(lessons, out, moment, graded, upgrade)
     for lesson in course.lessons:
-        points = sum(item.points for item in course.plan(lesson).items)
+        points = course.plan(lesson).points
         date = course.settings.due.get(lesson)
         click.echo(
             f"{lesson}: {points:g} points" + (f", due {date:%Y-%m-%d %H:%M %z}" if date else "")

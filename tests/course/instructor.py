@@ -10,7 +10,7 @@ import tomlkit
 from nbgrader.api import Gradebook
 
 from autograder.classroom.course import grading, release
-from autograder.classroom.course.catalogue import shipped_plans
+from autograder.classroom.marking.catalogue import shipped_plans
 from tests.submissions import as_bytes
 
 LESSON = "01_linear_regression"

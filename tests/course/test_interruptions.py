@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from autograder.classroom.course.students import Register
+from autograder.classroom.course.register import Register
 from autograder.errors import CourseError
 from tests.course.instructor import ENVIRONMENT, LESSON
 from tests.submissions import varied

@@ -4,7 +4,7 @@ from zipfile import ZipFile
 
 import pytest
 
-from autograder.classroom.course.refresh import up_to_date
+from autograder.classroom.course.publishing import up_to_date
 from autograder.classroom.lms.export import export
 from autograder.errors import CourseError
 from tests.course.instructor import AUTOGRADED, LESSON, NO_PROOFS, OTHER, TOTAL, read_csv

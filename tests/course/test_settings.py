@@ -9,7 +9,7 @@ import pytest
 
 from autograder import exercises
 from autograder.classroom.course import Course
-from autograder.classroom.course.refresh import up_to_date
+from autograder.classroom.course.publishing import up_to_date
 from autograder.classroom.course.settings import deadline
 from autograder.errors import CourseError
 from tests.course.instructor import AUTOGRADED, LESSON, NO_PROOFS, OTHER, POINTS, QUESTION, TOTAL

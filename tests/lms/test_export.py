@@ -10,7 +10,7 @@ import nbformat
 import pytest
 from click.testing import CliRunner
 
-from autograder.classroom.course.catalogue import shipped_plans
+from autograder.classroom.marking.catalogue import shipped_plans
 from autograder.cli import cs229
 from autograder.errors import CourseError
 from tests.lms import gradebooks

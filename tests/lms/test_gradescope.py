@@ -13,7 +13,7 @@ from zipfile import ZipFile
 import pytest
 from click.testing import CliRunner
 
-from autograder.classroom.course.catalogue import shipped_plans
+from autograder.classroom.marking.catalogue import shipped_plans
 from autograder.cli import cs229
 from tests.lms.packing import as_folder, zipped
 from tests.submissions import as_bytes, submission

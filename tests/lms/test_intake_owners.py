@@ -18,7 +18,8 @@ def handed_in(request, tmp_path):
 
 
 def counts(intake):
-    return {student.identity.label: len(student.files) for student in intake.students}
+    files = {student.identity: student.files for student in intake.students}
+    return {who.id if who.lms else who.name: len(files[who]) for who in files}
 
 
 def names(student):

@@ -1,13 +1,13 @@
 """Takes in notebooks that reached submitted/ in another way, such as `nbgrader collect`."""
 
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
 
 from autograder.classroom.course.choosing import lessons_held
 from autograder.classroom.course.folder import Course, digest
 from autograder.classroom.course.records import Receipt, Unread
-from autograder.classroom.course.students import Register
-from autograder.classroom.intake import Identity
+from autograder.classroom.course.register import Register
+from autograder.classroom.intake import Identity, read_timestamp
 from autograder.classroom.marking import Plan, Unreadable
 
 
@@ -35,11 +35,5 @@ def _adopt(register: Register, student: str, plan: Plan, path: Path, data: bytes
 
 
 def _collected_at(notebook: Path) -> datetime | None:
-    if not (stamp := notebook.with_name("timestamp.txt")).exists():
-        return None
-    from nbgrader.utils import parse_utc
-
-    try:
-        return parse_utc(stamp.read_text("utf-8").strip()).replace(tzinfo=UTC)
-    except ValueError:
-        return None
+    stamp = notebook.with_name("timestamp.txt")
+    return read_timestamp(stamp.read_bytes()) if stamp.exists() else None

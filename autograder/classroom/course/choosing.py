@@ -6,11 +6,11 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import PurePath
 
-from autograder.classroom.course.catalogue import shipped_texts
 from autograder.classroom.course.folder import digest
 from autograder.classroom.course.records import Receipt, Unread
 from autograder.classroom.intake import File, Refused, Student
 from autograder.classroom.marking import Cell, Plan, Unreadable, lessons_in, read_notebook
+from autograder.classroom.marking.catalogue import shipped_texts
 
 
 @dataclass

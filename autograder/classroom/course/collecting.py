@@ -8,7 +8,6 @@ from pathlib import Path, PurePath
 
 from msgspec.structs import replace
 
-from autograder.classroom.course.catalogue import shipped_plans
 from autograder.classroom.course.choosing import (
     Attempt,
     arrival,
@@ -20,9 +19,10 @@ from autograder.classroom.course.folder import Course, digest
 from autograder.classroom.course.gradebook import utc
 from autograder.classroom.course.pins import pin
 from autograder.classroom.course.records import Receipt, Unread
-from autograder.classroom.course.students import Register
+from autograder.classroom.course.register import Register
 from autograder.classroom.intake import File, Intake, Student
 from autograder.classroom.marking import Unreadable
+from autograder.classroom.marking.catalogue import shipped_plans
 from autograder.errors import CourseError
 
 UNFINISHED = ".unfinished"
@@ -134,10 +134,8 @@ class Collector:
             is_later = 0 < arrival(file) < arrival(new.file)
             is_other = new.data != held.data and new.file.path != file.path
             if is_other and not is_later and replaced.exists():
-                return (
-                    "refused",
-                    f"{file.path} has replaced it. To go back to it, delete {replaced}",
-                )
+                remedy = f"To go back to it, delete {replaced}"
+                return "refused", f"{file.path} has replaced it. {remedy}"
         return None
 
 

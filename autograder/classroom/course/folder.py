@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Self, TypeVar
 
 import msgspec
 
-from autograder.classroom.course.catalogue import shipped_plans
 from autograder.classroom.course.settings import FORMAT, Settings
 from autograder.classroom.marking import Plan, Unreadable, read_plan
+from autograder.classroom.marking.catalogue import shipped_plans
 from autograder.errors import CourseError
 
 if TYPE_CHECKING:
@@ -76,7 +76,7 @@ class Course:
 
     def results(self) -> Iterator["StudentResult"]:
         """Each student's results as they stand in the gradebook, manual marks included."""
-        from autograder.classroom.course.scores import read_results
+        from autograder.classroom.course.reading_results import read_results
 
         return read_results(self)
 

@@ -14,16 +14,16 @@ from rich.progress import MofNCompleteColumn, Progress
 
 from autograder.classroom.course import gradebook
 from autograder.classroom.course.adopting import adopt_collected
-from autograder.classroom.course.apply import apply_settings
+from autograder.classroom.course.applying import apply_settings
 from autograder.classroom.course.collecting import Collector, Fate, collecting, require_collected
 from autograder.classroom.course.deadlines import Deadlines
 from autograder.classroom.course.folder import Course, create, locked, replacing
 from autograder.classroom.course.handout import refresh_handout
 from autograder.classroom.course.pins import require_unchanged
-from autograder.classroom.course.refresh import publish
+from autograder.classroom.course.publishing import publish
+from autograder.classroom.course.register import Register
 from autograder.classroom.course.regrading import mark, outdated
 from autograder.classroom.course.rostering import apply_roster, namesakes_in
-from autograder.classroom.course.students import Register
 from autograder.classroom.course.summary import Summary
 from autograder.classroom.course.tables import table
 from autograder.classroom.intake import Intake, collect

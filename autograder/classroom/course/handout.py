@@ -6,12 +6,13 @@ import jinja2
 
 from autograder.classroom.course.folder import TEMPLATES, Course, digest
 from autograder.classroom.course.pins import require_unchanged
+from autograder.classroom.zips import zipped
 
 HANDOUT = "handout.zip"
 
 
 def write_handout(course: Course) -> None:
-    from autograder.classroom.course.wheel import student_wheel, zipped
+    from autograder.classroom.course.wheel import student_wheel
 
     for lesson in course.lessons:
         require_unchanged(course, lesson)

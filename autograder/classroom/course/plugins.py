@@ -19,7 +19,7 @@ from autograder.authoring.release import ClearAnswers
 from autograder.classroom.course.folder import Course
 from autograder.classroom.course.gradebook import item_of
 from autograder.classroom.course.pins import require_unchanged
-from autograder.classroom.course.refresh import up_to_date
+from autograder.classroom.course.publishing import up_to_date
 from autograder.classroom.course.tables import GRADES, grades_row, table
 from autograder.classroom.course.tailoring import tags_of
 from autograder.errors import CourseError

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from autograder.classroom.course.autograded import autograded_notebook
 from autograder.classroom.course.folder import Course
 from autograder.classroom.course.gradebook import Gradebook, transaction
-from autograder.classroom.course.marks import Submission, save_result
 from autograder.classroom.course.pins import edition
+from autograder.classroom.course.saving_marks import Submission, save_result
 from autograder.classroom.marking import Fault, Job, Marked, Marker, Unreadable, read_notebook
 
 SAVE_EVERY = 1.0  # seconds: all the work that a killed run can lose

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import tomlkit
 
-from autograder.classroom.course.apply import apply_settings
-from autograder.classroom.course.catalogue import shipped_plans
+from autograder.classroom.course.applying import apply_settings
 from autograder.classroom.course.folder import SETTINGS, Course, create, locked
 from autograder.classroom.course.handout import write_handout
 from autograder.classroom.course.pins import pin, require_unchanged
+from autograder.classroom.marking.catalogue import shipped_plans
 from autograder.errors import CourseError
 from autograder.exercises import CONTRACT
 from autograder.lessons import find_lessons

@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 
 from autograder.classroom.course.folder import Course
-from autograder.classroom.course.students import Register, shared
+from autograder.classroom.course.register import Register, shared
 from autograder.classroom.intake import File, Intake
 
 

@@ -2,15 +2,14 @@
 
 import base64
 import hashlib
-import io
 import re
-import zipfile
 from collections.abc import Iterable, Mapping
 from importlib.metadata import distribution
 from pathlib import Path
 
 import cs229lib
 from autograder.classroom.course.folder import digest
+from autograder.classroom.zips import zipped
 from autograder.locations import NOTEBOOKS, PACKAGE, SOLUTIONS
 
 DISTRIBUTION = "cs229-course"
@@ -55,18 +54,6 @@ def student_wheel(notebooks: Mapping[str, bytes], keys: bool) -> tuple[str, byte
         in_extra = name in _FOR_JUPYTERLAB | _HELD_BACK_BY_COLAB
         requirements.append(f"{line}; extra == 'lab'" if in_extra else line)
     return _pack(files, requirements)
-
-
-def zipped(files: Mapping[str, bytes], comment: str = "") -> bytes:
-    """The same files always give the same bytes."""
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        archive.comment = comment.encode()
-        for name, data in files.items():
-            entry = zipfile.ZipInfo(name, date_time=(2020, 1, 1, 0, 0, 0))
-            entry.external_attr = 0o100644 << 16
-            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()
 
 
 def _code() -> dict[str, bytes]:

@@ -1,19 +1,17 @@
 """Builds the zip that an instructor uploads to Gradescope."""
 
-import io
 import secrets
-import stat
 from collections.abc import Iterable
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import msgspec
 
-from autograder.classroom.course.catalogue import shipped_plans
 from autograder.classroom.course.pins import require_unchanged
-from autograder.classroom.course.refresh import up_to_date
+from autograder.classroom.course.publishing import up_to_date
 from autograder.classroom.course.wheel import whole_wheel
 from autograder.classroom.gradescope.run import ASSIGNMENT, Assignment
+from autograder.classroom.marking.catalogue import shipped_plans
+from autograder.classroom.zips import zipped
 from autograder.lessons import find_lessons
 
 SCRIPTS = ("setup.sh", "run_autograder")
@@ -37,13 +35,8 @@ def assignment_of(typed: Iterable[str], root: Path | None, visibility: str) -> A
 
 
 def pack(assignment: Assignment) -> bytes:
-    packed = io.BytesIO()
-    with ZipFile(packed, "w", ZIP_DEFLATED) as archive:
-        for name in SCRIPTS:
-            script = ZipInfo(name)
-            script.create_system, script.external_attr = 3, (stat.S_IFREG | 0o755) << 16  # Unix
-            # Read as text, so that a checkout on Windows leaves no carriage returns in it.
-            archive.writestr(script, Path(__file__).with_name(name).read_text("utf-8"))
-        archive.writestr(ASSIGNMENT, msgspec.json.encode(assignment))
-        archive.writestr(*whole_wheel())
-    return packed.getvalue()
+    # Read as text, so that a checkout on Windows leaves no carriage returns in them.
+    files = {name: Path(__file__).with_name(name).read_text("utf-8").encode() for name in SCRIPTS}
+    wheel, packed = whole_wheel()
+    files |= {ASSIGNMENT: msgspec.json.encode(assignment), wheel: packed}
+    return zipped(files, executable=SCRIPTS)

@@ -10,12 +10,12 @@ from typing import Any
 import click
 import msgspec
 
-from autograder.classroom.course.catalogue import shipped_plans
 from autograder.classroom.course.choosing import choose
 from autograder.classroom.course.folder import digest
 from autograder.classroom.intake import Student
 from autograder.classroom.intake.students import one_student
 from autograder.classroom.marking import Fault, Job, Marked, Marker, Plan, read_notebook
+from autograder.classroom.marking.catalogue import shipped_plans
 from autograder.classroom.sandbox.support import require_isolation
 from autograder.errors import CourseError
 from autograder.locations import SOLUTIONS

@@ -4,6 +4,6 @@
 `students` orders each student's files.
 """
 
-from autograder.classroom.intake.late import Lateness, lateness
+from autograder.classroom.intake.late import Lateness, lateness, read_timestamp
 from autograder.classroom.intake.model import File, Identity, Intake, Refused, Skipped, Student
 from autograder.classroom.intake.students import collect

@@ -1,8 +1,10 @@
-"""Whether work is late, and what that costs."""
+"""When work came, whether it is late, and what that costs."""
 
 import math
+import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
 
 
 @dataclass(frozen=True)
@@ -11,6 +13,17 @@ class Lateness:
     penalty: float = 0.0  # the part of the score that is lost, 0 to 1
     note: str = ""
     undecided: bool = False  # the rule needs a time that the LMS did not give
+
+
+def read_timestamp(data: bytes) -> datetime | None:
+    """nbgrader writes "2026-10-05 14:58:23.948203 UTC", and reads a time with no zone as UTC."""
+    try:
+        time, zone = re.split(r" (?=[A-Z])|$", data.decode().strip(), maxsplit=1)
+        parsed = datetime.fromisoformat(time)
+        parsed = parsed if parsed.tzinfo else parsed.replace(tzinfo=ZoneInfo(zone or "UTC"))
+    except (ValueError, KeyError, OSError):
+        return None
+    return parsed if parsed.year // 100 == 20 else None
 
 
 def lateness(

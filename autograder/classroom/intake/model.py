@@ -17,11 +17,6 @@ class Identity:
     lms: Lms | None = None
     lms_id: str | None = None
 
-    @property
-    def label(self) -> str:
-        """What to call them in a table: it tells apart two students of one name."""
-        return self.id if self.lms else self.name
-
 
 @dataclass(frozen=True)
 class File:

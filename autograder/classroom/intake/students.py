@@ -6,13 +6,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from datetime import datetime
 from pathlib import Path
-from zoneinfo import ZoneInfo
 
 from autograder.classroom.intake import names
 from autograder.classroom.intake.archive import MB
 from autograder.classroom.intake.downloads import Claim, claims
+from autograder.classroom.intake.late import read_timestamp
 from autograder.classroom.intake.model import File, Identity, Intake, Refused, Skipped, Student
 from autograder.classroom.intake.owners import divide
 from autograder.classroom.intake.tree import MAX_FILE, Lister, Node
@@ -136,19 +135,10 @@ def _stamped(node: Node, claim: Claim) -> Iterator[Found]:
         yield from ((file, claim) for file in node.files())
     else:
         for stamp in (child for child in node.children if child.name == "timestamp.txt"):
-            with suppress(Refused, ValueError, KeyError, OSError):
-                claim = replace(claim, submitted=_timestamp(stamp.head(100).decode()))
+            with suppress(Refused):
+                claim = replace(claim, submitted=read_timestamp(stamp.head(100)) or claim.submitted)
         for child in node.children:
             yield from _stamped(child, claim)
-
-
-def _timestamp(text: str) -> datetime:
-    """nbgrader writes "2026-10-05 14:58:23.948203 UTC", and reads a time with no zone as UTC."""
-    time, zone = re.split(r" (?=[A-Z])|$", text.strip(), maxsplit=1)
-    parsed = datetime.fromisoformat(time)
-    if parsed.year // 100 != 20:
-        raise ValueError(f"{parsed} is no time of a submission")
-    return parsed if parsed.tzinfo else parsed.replace(tzinfo=ZoneInfo(zone or "UTC"))
 
 
 def _passed_over(node: Node) -> Skipped:

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from autograder.classroom.course.tables import cell
-from autograder.classroom.course.wheel import zipped
 from autograder.classroom.intake import Identity
 from autograder.classroom.intake.downloads import CANVAS
 from autograder.classroom.lms.sheet import Column, Person, Sheet, cells_at, find, squared, whole_id
 from autograder.classroom.lms.table import Rows, number
+from autograder.classroom.zips import zipped
 
 DOWNLOAD = "Grades > Export > Export Entire Gradebook"
 UPLOAD_GRADES = "Grades > Import"

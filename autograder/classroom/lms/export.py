@@ -52,7 +52,7 @@ def export(
         column = columns.choose(roster.sheet, title, lessons or list(begun))
         lessons = lessons or assignment.lessons_for(roster, column, begun, worked)
     lessons = lessons or assignment.lessons_without_gradebook(lms, worked)
-    out_of = sum(item.points for lesson in lessons for item in course.plan(lesson).items)
+    out_of = sum(course.plan(lesson).points for lesson in lessons)
     if not roster:
         students = _students(begun, lessons)
         roster, column = _blank(lms, students, title or f"CS229 {', '.join(lessons)}", out_of)

@@ -34,6 +34,10 @@ class Plan:
     items: tuple[Item, ...]
     cells: tuple[Cell, ...]
 
+    @property
+    def points(self) -> float:
+        return sum(item.points for item in self.items)
+
 
 def read_plan(data: bytes) -> Plan:
     """The plan of a lesson's source notebook, or of its released one."""

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autograder import locations
+from autograder.classroom.marking.catalogue import shipped_plans
 from autograder.classroom.marking.marker import Marker
 from autograder.classroom.marking.notebook import Notebook, Unreadable, read_notebook
-from autograder.classroom.marking.plan import Plan, lessons_in, read_plan
+from autograder.classroom.marking.plan import Plan, lessons_in
 from autograder.classroom.marking.results import Fault, Job, Marked
 from autograder.errors import CourseError
 
@@ -42,7 +43,7 @@ class Standing:
 
 def standings(folder: Path, marker: Marker) -> list[Standing]:
     """One for each lesson. Of several copies of a lesson, the furthest along counts."""
-    plans = [read_plan(path.read_bytes()) for path in sorted(locations.NOTEBOOKS.glob("*.ipynb"))]
+    plans = list(shipped_plans().values())
     found = {plan.lesson: [Standing(plan)] for plan in plans}
     jobs = []
     for path in sorted(folder.iterdir()):

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import msgspec
 
-from autograder.classroom.course.wheel import zipped
 from autograder.classroom.lms.table import as_csv
+from autograder.classroom.zips import zipped
 from autograder.locations import NOTEBOOKS
 from autograder.questions import Question, questions
 

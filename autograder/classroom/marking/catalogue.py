@@ -2,7 +2,8 @@
 
 from functools import cache
 
-from autograder.classroom.marking import Plan, read_notebook, read_plan
+from autograder.classroom.marking.notebook import read_notebook
+from autograder.classroom.marking.plan import Plan, read_plan
 from autograder.locations import NOTEBOOKS
 
 

@@ -15,8 +15,8 @@ from autograder.classroom.course.folder import Course
 from autograder.classroom.course.gradebook import Gradebook, item_of, opened
 from autograder.classroom.course.pins import edition
 from autograder.classroom.course.records import Entry, Marking, Receipt, Unread
+from autograder.classroom.course.register import Register
 from autograder.classroom.course.results import ItemResult, LessonResult, StudentResult
-from autograder.classroom.course.students import Register
 
 REGRADE_DUE = "it has not been graded under the present settings"
 

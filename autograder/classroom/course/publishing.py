@@ -5,12 +5,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from autograder.classroom.course import gradebook
-from autograder.classroom.course.apply import apply_settings
+from autograder.classroom.course.applying import apply_settings
 from autograder.classroom.course.collecting import require_collected
 from autograder.classroom.course.feedback import feedback_page
 from autograder.classroom.course.folder import Course, locked, replacing
+from autograder.classroom.course.reading_results import REGRADE_DUE
 from autograder.classroom.course.results import StudentResult
-from autograder.classroom.course.scores import REGRADE_DUE
 from autograder.classroom.course.tables import GRADES, RESULTS, grades_row, results_rows, table
 from autograder.errors import CourseError
 

@@ -3,8 +3,8 @@
 import msgspec
 
 from autograder.classroom.course import gradebook
-from autograder.classroom.course.assignments import save_lesson
 from autograder.classroom.course.folder import TEMPLATES, Course, digest
+from autograder.classroom.course.lesson_rows import save_lesson
 from autograder.classroom.course.pins import pinned
 from autograder.classroom.course.tailoring import as_bytes, tailor
 from autograder.classroom.marking import read_plan
