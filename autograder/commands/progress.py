@@ -4,6 +4,8 @@ from pathlib import Path
 
 import click
 
+from autograder.workspace import default_folder
+
 
 @click.command()
 @click.argument(
@@ -17,7 +19,7 @@ def progress(folder: Path | None) -> None:
     """
     from autograder.classroom.marking import Marker
 
-    folder = folder or (Path("work") if Path("work").is_dir() else Path())
+    folder = folder or (usual if (usual := default_folder()).is_dir() else Path())
     with Marker(confined=False, folder=folder) as marker:
         from autograder.classroom.marking.standing import standings
         from autograder.classroom.marking.standing_table import show
