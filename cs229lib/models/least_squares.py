@@ -36,7 +36,7 @@ def _by_cholesky(features: Array, shift: Array, y: Array) -> Array | None:
     # Each correction shrinks the error by the factor that the first solve left. On small data one
     # costs next to nothing, so even the last digits are worth having.
     shrinkage = factor.condition * (1e-7 if rough else design.EPS)
-    error, wanted = shrinkage, 1e-14 if m <= 1000 else 1e-11
+    error, wanted = shrinkage, 1e-16 if m <= 1000 else 1e-11
     theta = factor.solve(b)
     while error > wanted:
         b = np.zeros(n + 1)

@@ -63,7 +63,7 @@ def test_mle_sigma_is_where_a_search_finds_the_peak(houses):
 def test_simulated_targets_are_gaussian_fresh_and_repeatable(houses):
     X, rng = houses[0], np.random.default_rng(5)
     first, second = (cs229lib.simulate_targets(THETA, 40.0, X, rng) for _ in range(2))
-    assert stats.kstest(first - X @ THETA, "norm", args=(0, 40)).pvalue > 0.001
+    assert stats.kstest(first - X @ THETA, stats.norm(0, 40).cdf).pvalue > 0.001
     assert stats.pearsonr(first - X @ THETA, second - X @ THETA).pvalue > 0.001
     assert (first == cs229lib.simulate_targets(THETA, 40.0, X, np.random.default_rng(5))).all()
 

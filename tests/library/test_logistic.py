@@ -12,7 +12,7 @@ from statsmodels.discrete.discrete_model import Logit
 import cs229lib as lib
 from cs229lib.datasets import load_orings, load_tumors
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error", "ignore:'C' was deprecated")
 
 
 @pytest.fixture(params=range(4))

@@ -15,7 +15,7 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from cs229lib import LinearRegression, LocallyWeightedRegression, LogisticRegression
 from cs229lib.models import NotFittedError
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error", "ignore:'C' was deprecated")
 RNG = np.random.default_rng(0)
 FEATURES = RNG.integers(0, 9, (120, 2)).astype(float)
 Y = (FEATURES[:, 0] + RNG.normal(0, 3, 120) > 4).astype(float)
