@@ -8,7 +8,7 @@ import numbers
 import traceback
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from typing import Any
 
 import numpy as np
@@ -56,14 +56,20 @@ def run_once(exercise: Exercise, function: Function, arguments: tuple[Any, ...])
     except (KeyboardInterrupt, OutOfTime):
         raise
     except BaseException as error:
-        text = traceback.format_exception_only(error)[0].strip()[:MAX_TEXT]
-        failure = Failure(type(error).__name__, text, own_line(error, function))
+        failure = Failure(type(error).__name__, describe(error), own_line(error, function))
     changed = tuple(
         name
         for name, before, after in zip(exercise.parameters, arguments, given, strict=False)
         if isinstance(before, np.ndarray | list) and was_changed(before, after)
     )
     return Outcome(parts, other, failure, changed, printout.text)
+
+
+def describe(error: BaseException) -> str:
+    """Not by `traceback`, which since Python 3.15 may search folders that a sandbox denies."""
+    with suppress(Exception):  # The learner's own exception class may not print.
+        return f"{type(error).__name__}: {error}".removesuffix(": ").strip()[:MAX_TEXT]
+    return type(error).__name__
 
 
 def was_changed(before: Any, after: Any) -> bool:

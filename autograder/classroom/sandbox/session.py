@@ -19,7 +19,7 @@ import numpy as np
 import autograder
 from autograder.checking.attempt import Attempt
 from autograder.checking.call import call
-from autograder.checking.outcome import MAX_TEXT, Printout
+from autograder.checking.outcome import MAX_TEXT, Printout, describe
 from autograder.classroom.sandbox.messages import Call, Look, Raised, Run
 from autograder.classroom.sandbox.namespace import MAIN, do_nothing
 from autograder.classroom.sandbox.wire import Channel, silence
@@ -104,10 +104,9 @@ def _describe(error: BaseException, filename: str, line: int) -> Raised:
     for frame, number in traceback.walk_tb(error.__traceback__):
         if frame.f_code.co_filename == filename:
             line = number or line
-    message = next(text for text in traceback.format_exception_only(error) if text[0] != " ")
     # IPython raises UsageError for a magic that is not installed here.
     circumstantial = isinstance(error, _CIRCUMSTANTIAL) or type(error).__name__ == "UsageError"
-    return Raised(line, _plain(message.strip()), circumstantial)
+    return Raised(line, _plain(describe(error)), circumstantial)
 
 
 def _call(request: Call) -> Attempt | str:
