@@ -38,6 +38,13 @@ def verdict(code):
             "few digits",
         ),
         ("def predict(t, X): return np.append(X[:-1] @ t, 7)", "last_entry", "but the last"),
+        ("def add_intercept(F): return np.column_stack(F, F)", "pieces_not_in_a_list", "one list"),
+        ("def cost(t, X, y): return predict(X, t) - y", "product_order", "`predict(theta, X)`"),
+        (
+            "def best_learning_rate(X, y, a, k): return gradient_descent(X, y, 0, a[0], k)",
+            "start_is_a_number",
+            "vector",
+        ),
         ("def predict_proba(t, X): return 0 * X @ t", "constant_result", "is 0 in every case"),
         ("def newton_step(t, X, y): t + X.T @ y; return t", "returns_argument", "`theta`"),
         (

@@ -24,6 +24,18 @@ MEANINGS = [
         "`{0}` is read before your function has given it a value.",
     ),
     (
+        r"^ModuleNotFoundError: No module named '(sklearn|statsmodels)",
+        "calls_library",
+        "`{0}` is not installed, and handing the job to it would earn nothing. Write it yourself, "
+        "with NumPy.",
+    ),
+    (
+        r"^TypeError: \w*stack\w*\(\) takes 1 positional",
+        "pieces_not_in_a_list",
+        "The arrays to be joined go together in one list: `np.hstack([a, b])`, with both pairs of "
+        "brackets.",
+    ),
+    (
         r"^TypeError: (\S+)\(\) (?:takes|missing|got)",
         "wrong_arguments",
         "`{0}` is called with other arguments than it takes. Compare the call with its `def` "
@@ -92,7 +104,7 @@ MEANINGS = [
         "A whole array is put where a single entry belongs.",
     ),
     (
-        r"^(?:numpy\S+)?AxisError",
+        r"^AxisError",
         "no_such_axis",
         "That array has no such axis. A vector has only axis 0, and a matrix has 0 and 1.",
     ),

@@ -46,6 +46,11 @@ def never_reset(X: Array, y: Array, alphas: list[float], n_iters: int) -> float:
     return alphas[np.argmin(costs)]
 
 
+def choosing_by_path(X: Array, y: Array, alphas: list[float], n_iters: int) -> float:
+    paths = [gradient_descent(X, y, np.zeros(X.shape[1]), alpha, n_iters) for alpha in alphas]
+    return alphas[np.argmin([cost(path, X, y) for path in paths])]
+
+
 def last_to_improve(X: Array, y: Array, alphas: list[float], n_iters: int) -> float:
     return [alpha for alpha in alphas if alpha < LIMIT(X)][-1]
 
@@ -165,6 +170,11 @@ best_learning_rate = Exercise(
             choosing(lambda alphas, costs: (np.min(costs), alphas[np.argmin(costs)])),
         ),
         Mistake(
+            "cost_of_whole_path",
+            "The whole path goes where one θ belongs. Judge each run by its last row.",
+            choosing_by_path,
+        ),
+        Mistake(
             "highest_cost",
             "You pick the run with the highest cost. The lowest wins.",
             highest_cost,
@@ -229,6 +239,11 @@ best_learning_rate = Exercise(
             "starts_from_ones",
             "Your choices are those of runs that start from θ = 1. They should start from 0.",
             from_ones,
+        ),
+        Mistake(
+            "start_is_a_number",
+            "θ is a single number where a vector belongs. θ = 0 has a 0 for each column of X.",
+            lambda X, y, alphas, n_iters: cs229lib.gradient(0 * y[0], X, y),
         ),
         Mistake(
             "theta_not_reset",

@@ -133,6 +133,12 @@ cost = Exercise(
             lambda theta, X, y: J(theta, cs229lib.add_intercept(X), y),
         ),
         Mistake(
+            "product_order",
+            "θ is multiplied into the columns of X, and belongs with its rows. Check the order of "
+            "the product, or of the arguments in `predict(theta, X)`.",
+            lambda theta, X, y: J(X, theta, y),
+        ),
+        Mistake(
             "elementwise_product",
             "`*` multiplies X by θ entry by entry, which gives a matrix, not m predictions. A "
             "prediction also adds the products up.",
