@@ -52,6 +52,7 @@ def logistic_gradient(theta: Array, X: Array, y: Array) -> Array:
 def gradient_ascent(X: Array, y: Array, theta0: Array, alpha: float, n_iters: int) -> Array:
     """Take n_iters steps θ := θ + α ∇ℓ(θ) from theta0, and return every θ on the way.
 
+    Take every step, with no early stop.
     X: (m, n+1), y: (m,), theta0: (n+1,). Result: the path, (n_iters + 1, n+1); row 0 is theta0.
     """
     path = [theta0]

@@ -13,6 +13,7 @@ def newton_root(
 ) -> Array:
     """Take n_iters steps x := x − f(x) / f′(x) from x0, and return every x on the way.
 
+    x0 is a float or an int.
     df is f′, and is never 0 on the way. Do not stop early. Result: (n_iters + 1,), x0 first.
     """
     path = [x0]

@@ -75,7 +75,7 @@ def run_trials(exercise: Exercise, answer: Function, trials: tuple[Trial, ...]) 
             how = f"was stopped after {exercise.seconds:g} seconds"
         line = own_line(stop, answer)
         where = f" at `{line}`" if line else ""
-        return Attempt(halted=f"Your code {how}{where}. Look for a loop that never ends.")
+        return Attempt(halted=f"Your code {how}{where}. A loop is too slow, or never ends.")
     return Attempt(outcomes, borrowed=borrowing.borrowed, differentiator=borrowing.differentiator)
 
 

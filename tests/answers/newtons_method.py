@@ -25,7 +25,7 @@ def newton_root__as_list(f, df, x0, n_iters):
 
 
 def newton_root__preallocated(f, df, x0, n_iters):
-    xs = np.full(n_iters + 1, x0)
+    xs = np.full(n_iters + 1, x0, dtype=float)
     for k in range(1, n_iters + 1):
         x = xs[k - 1]
         xs[k] = (x * df(x) - f(x)) / df(x)

@@ -63,7 +63,7 @@ J = "0.5 * np.sum((X @ theta - y) ** 2)"
         ("return 0.5 * np.sum((X @ theta - prices) ** 2)", "reads_global", "`prices`"),
         ("return 0.5 * np.sum((X @ thta - y) ** 2)", "undefined_name", "`thta`"),
         ("return 0.5 * np.sum((X @ theta - y) ^ 2)", "caret_for_power", "`**`"),
-        ("return 0.5 * sum(math.pow(X @ theta - y, 2))", "scalar_function_on_array", "`math`"),
+        ("return 0.5 * np.sum(math.pow(X @ theta - y, 2))", "scalar_function_on_array", "`math`"),
         ("return 0.5 * np.sum((theta @ X - y) ** 2)", "product_shapes", "matrix product"),
         ("return np.sin(X @ theta - y)", "array_for_number", "one number"),
         (f"return np.log(-{J})", "not_finite", "nan"),

@@ -39,6 +39,10 @@ RELATIONS: dict[str, tuple[str, Relation]] = {
         lambda got, want: (got.ravel(), want[0].ravel()),
     ),
     "reversed": ("is in reverse order.", lambda got, want: (got[::-1], want)),
+    "running_total": (
+        "holds running totals of the right entries. Is a total set back to 0 for each one?",
+        lambda got, want: (got, want.cumsum(axis=-1)),
+    ),
     "not_summed": ("holds terms that have not been added up.", lambda got, want: (got.sum(), want)),
     "not_summed_along_axis": (
         "holds terms that have not been added up along one axis.",

@@ -8,7 +8,7 @@ import numpy as np
 from autograder.checking.exercise import Finding, Function, Mistake, Trial
 from cs229lib.types import Array
 
-SECONDS = 10.0  # room for thousands of gradient steps on every split
+SECONDS = 25.0  # room for plain loops on every split, yet under nbgrader's 30 s for a cell
 
 
 @dataclass(frozen=True)

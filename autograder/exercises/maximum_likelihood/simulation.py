@@ -228,6 +228,7 @@ simulate_targets = Exercise(
         examples(MANY, 2.5, 3.0, 4.0),
     ],
     criterion=by_distribution,
+    seconds=20.0,  # `multivariate_normal` factors an m × m covariance
     seconds=5,
     hints=(
         "A target is its prediction plus its own noise.",

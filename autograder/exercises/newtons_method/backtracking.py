@@ -146,8 +146,8 @@ backtracking_step = Exercise(
         ),
         Mistake(
             "best_length",
-            "You look for the t with the highest ℓ. Stop at the first t that is no worse than "
-            "θ itself.",
+            "You pass over a t that is good enough, as a search for the highest ℓ, or for a large "
+            "rise, does. Stop at the first t that is no worse than θ itself.",
             stepping(lambda t, *problem: HALVES[np.argmax(heights(HALVES, *problem))]),
         ),
         Mistake(

@@ -11,13 +11,14 @@ from autograder.exercises.paths import path_mistakes, walk
 Problem = tuple[Formula, Formula, float, int]
 
 EVERY_STEP = "Take all n_iters steps, even when they no longer change anything."
+WHOLE_START = "An array made from an int holds only ints, and drops the decimals of what is put in."
 
 
-def square_root(n_iters: int) -> Function:
+def square_root(n_iters: int, kind: type = float) -> Function:
     def draw(rng: Generator) -> Problem:
         a = rng.choice([2, 3, 5, 6, 7])
         f = Formula(f"x² − {a}", lambda x: np.square(x) - a)
-        return f, Formula("2x", lambda x: 2 * x), float(rng.integers(4, 9)), n_iters
+        return f, Formula("2x", lambda x: 2 * x), kind(rng.integers(4, 9)), n_iters
 
     return draw
 
@@ -50,6 +51,7 @@ newton_root = Exercise(
         Case("a falling function", falling),
         Case("a square root, four steps", square_root(4)),
         Case("more steps than are needed", square_root(14), edge=EVERY_STEP),
+        Case("a whole number as the start", square_root(2, int), edge=WHOLE_START),
     ],
     hints=(
         "`f` and `df` are functions: call them, as in `f(x)`.",
