@@ -1,4 +1,4 @@
-"""`python -m benchmarks [NAME]...` runs every benchmark, or the named ones, each in a new process."""
+"""`python -m benchmarks [NAME]...` runs every benchmark, or the named ones."""
 
 import subprocess
 import sys

@@ -43,7 +43,11 @@ def checks():
     right = [timed(e, f) for e in exercises for f in (as_learner(e), *right_answers(e.name))]
     wrong = [timed(e, f) for e in exercises for m in e.mistakes for f in m.functions]
     yield f"`check`, median of {len(right)} right answers", f"{median(right):.1f} ms", "10 ms"
-    yield f"`check`, slowest of these and {len(wrong)} wrong", f"{max(right + wrong):.0f} ms", "300 ms"
+    yield (
+        f"`check`, slowest of these and {len(wrong)} wrong",
+        f"{max(right + wrong):.0f} ms",
+        "300 ms",
+    )
 
 
 def first_cells():
@@ -55,7 +59,11 @@ def first_cells():
         pairs = [[command(sys.executable, "-c", source) for source in sources] for _ in range(3)]
         ours, bare = map(min, zip(*pairs, strict=True))
         ratios.append(ours / bare)
-    yield "first cell ÷ importing NumPy, pyplot and ipywidgets, worst lesson", f"{max(ratios):.2f}", "1.3"
+    yield (
+        "first cell ÷ importing NumPy, pyplot and ipywidgets, worst lesson",
+        f"{max(ratios):.2f}",
+        "1.3",
+    )
 
 
 def run_alls():

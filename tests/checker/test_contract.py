@@ -5,7 +5,7 @@ import hashlib
 from autograder.exercises import CONTRACT, EXERCISES, fingerprint
 from autograder.questions import Question, questions
 
-DIGESTS = {1: ""}
+DIGESTS = {1: "aaf6e526808b606d"}
 
 
 def test_the_contract_is_the_recorded_one():

@@ -76,6 +76,11 @@ def test_general_rules(body, mistake, words):
     assert words in verdict.reason
 
 
+def test_a_total_that_is_never_reset():
+    verdict = by_general_rules("predict", "def predict(theta, X): return np.cumsum(X @ theta)")
+    assert verdict.mistake == "running_total"
+
+
 def test_a_stub_is_not_attempted():
     verdict = verdict_on("cost", "def cost(theta, X, y): raise NotImplementedError()")
     assert (verdict.status, verdict.score, verdict.mistake) == ("not attempted", 0, None)

@@ -229,7 +229,6 @@ simulate_targets = Exercise(
     ],
     criterion=by_distribution,
     seconds=20.0,  # `multivariate_normal` factors an m × m covariance
-    seconds=5,
     hints=(
         "A target is its prediction plus its own noise.",
         "`rng.normal(mean, standard_deviation, size)` draws `size` independent Gaussians.",
