@@ -1,5 +1,6 @@
 """An explorer's frame beside the same picture made the `interact` way, and import time."""
 
+import gc
 import io
 import subprocess
 import sys
@@ -53,6 +54,7 @@ def measure(figure: Any) -> tuple[float, float, float, float]:
     """Return our median and slowest frame, the `interact` way, and a kept figure drawn whole."""
     # Learners pass their own functions, which are checked against the library's: the slower case.
     shown = figure(**{name: partial(f) for name, f in library_functions(figure).items()})
+    gc.collect()  # or our frames would pay for the figures that the last peer threw away
     ours = frame_times(shown)
     with matplotlib.rc_context(STYLE), np.errstate(all="ignore"):
         rebuilt = partial(interact_way, figure.__wrapped__, shown.values)

@@ -99,9 +99,10 @@ def normal_system(features: Array, shift: Array, y: Array) -> tuple[Array, Array
         in_range = A.diagonal().min() > 1e-20 and A.diagonal().max() < 1e30
         return in_range and factor_if_sound(A, shift, ROUGH_LIMIT) is not None
 
-    if n >= 100 and m >= 20 * n:
+    # A rough XᵀX needs corrections, each of which would have to shift the rows again.
+    if n >= 100 and m >= 20 * n and not np.count_nonzero(shift):
         with np.errstate(over="ignore", invalid="ignore"):
-            pilot = gram(shifted(features[: 2 * n], shift), rough=True)
+            pilot = gram(features[: 2 * n], rough=True)
             if safe(pilot) and safe((system := add_up(rough=True))[0]):
                 return system
     return add_up(rough=False)
