@@ -45,6 +45,20 @@ def test_a_blank_copy_in_a_later_download_does_not_replace_work(instructor):
     assert [fate.outcome for fate in fates if fate.file.endswith("01.ipynb")] == ["superseded"]
 
 
+@pytest.mark.parametrize(("other_due", "counts"), [("2026-10-12", False), ("2026-10-05", True)])
+def test_a_later_assignment_does_not_reopen_an_earlier_one(instructor, other_due, counts):
+    instructor.release("00", "01")
+    instructor.decide(due={"01": "2026-10-05", "00": other_due})
+    unfinished = submission(LESSON, cost="untouched", **NO_PROOFS)
+    instructor.grade(download(instructor, "a", {"one_7_90_01.ipynb": unfinished}))
+    later = download(instructor, "b", {"one_7_91_01.ipynb": SOLVED, "one_7_92_00.ipynb": START})
+    fates = instructor.grade(later).fates
+    assert (float(instructor.grades()["one"][LESSON]) == AUTOGRADED) == counts
+    assert any(fate.outcome == "refused" for fate in fates) != counts
+    instructor.grade(later / "one_7_91_01.ipynb")
+    assert float(instructor.grades()["one"][LESSON]) == AUTOGRADED
+
+
 @pytest.mark.parametrize(
     "names",
     [

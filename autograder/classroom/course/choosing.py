@@ -80,7 +80,7 @@ def arrival(file: File) -> float:
 def why_not_latest(latest: Attempt, older: Attempt, plan: Plan) -> str | None:
     """The latest attempt counts, but for this. Students often hand in their whole folder again."""
     is_same = older.data == latest.data or _cells(older) == _cells(latest)
-    if not is_same and _is_worked(older, plan) and not _is_worked(latest, plan):
+    if not is_same and is_worked(older, plan) and not is_worked(latest, plan):
         return f"an untouched copy of {plan.lesson}"
     may_cost = latest.file.late or latest.file.submitted
     if is_same and may_cost and 0 < arrival(older.file) < arrival(latest.file):
@@ -98,7 +98,7 @@ def _consider(choice: Choice, plan: Plan, older: Attempt) -> None:
         choice.passed_over.append((latest.file.path, why))
         return
     choice.passed_over.append((older.file.path, f"an earlier attempt at {lesson}"))
-    differs = older.data != latest.data and _is_worked(older, plan)
+    differs = older.data != latest.data and is_worked(older, plan)
     if differs and older.file.submitted == latest.file.submitted:
         latest.doubts.append(f"{latest.file.path} was graded, and not {older.file.path}")
 
@@ -107,6 +107,6 @@ def _cells(attempt: Attempt) -> tuple[Cell, ...]:
     return read_notebook(attempt.data).cells
 
 
-def _is_worked(attempt: Attempt, plan: Plan) -> bool:
+def is_worked(attempt: Attempt, plan: Plan) -> bool:
     given = shipped_texts() | {cell.source for cell in plan.cells}
     return any(cell.source not in given and cell.grade_id != "setup" for cell in _cells(attempt))

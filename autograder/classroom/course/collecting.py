@@ -12,6 +12,7 @@ from autograder.classroom.course.choosing import (
     Attempt,
     arrival,
     choose,
+    is_worked,
     receipt_for,
     why_not_latest,
 )
@@ -79,7 +80,7 @@ class Collector:
             if lesson not in self.lessons:
                 pin(self.course, self.plans[lesson])
                 self.lessons.add(lesson)
-            if objection := self._objection(name, lesson, attempt, len(choice.attempts) == 1):
+            if objection := self._objection(name, lesson, choice.attempts):
                 self.fates.append(Fate(attempt.file.path, name, *objection))
             else:
                 self._keep(name, lesson, attempt, receipt_for(attempt, student, lesson))
@@ -114,11 +115,12 @@ class Collector:
         self.fates.append(Fate(receipt.origin, student, "accepted", lesson))
 
     def _objection(
-        self, student: str, lesson: str, new: Attempt, alone: bool
+        self, student: str, lesson: str, handed_in: dict[str, Attempt]
     ) -> tuple[str, str] | None:
         """The outcome for a file that must not replace the one held, with the reason."""
         if not (receipt := self.register.receipts[student].get(lesson)):
             return None
+        new, alone = handed_in[lesson], len(handed_in) == 1
         path, plan = self.course.notebook("submitted", lesson, student), self.plans[lesson]
         file = File(receipt.origin, bytes, receipt.submitted, receipt.late, receipt.attempt)
         with suppress(OSError, Unreadable):  # then the new file is the better one
@@ -129,6 +131,13 @@ class Collector:
             is_overwritten = alone and new.file.path == file.path
             if not is_overwritten and (why := why_not_latest(new, held, plan)):
                 return "superseded", why
+            # The LMS's "on time" is then about another assignment's deadline.
+            is_changed = new.data != held.data and is_worked(held, plan)
+            if is_changed and new.file.late is False and self._has_later_work(lesson, handed_in):
+                return "refused", (
+                    f"it came with a lesson that is due later, so {file.path} still counts. "
+                    "To count the new one, grade that file alone."
+                )
             # Grading last week's download again must not undo a resubmission.
             replaced = self.course.replaced(path, new.data)
             is_later = 0 < arrival(file) < arrival(new.file)
@@ -137,6 +146,13 @@ class Collector:
                 remedy = f"To go back to it, delete {replaced}"
                 return "refused", f"{file.path} has replaced it. {remedy}"
         return None
+
+    def _has_later_work(self, lesson: str, handed_in: dict[str, Attempt]) -> bool:
+        due = self.course.settings.due
+        return lesson in due and any(
+            due.get(other, due[lesson]) > due[lesson] and is_worked(attempt, self.plans[other])
+            for other, attempt in handed_in.items()
+        )
 
 
 def _with_known_timing(receipt: Receipt, held: Receipt) -> Receipt:
