@@ -83,13 +83,11 @@ def ready(*names: str) -> bool:
     exercises = [EXERCISES[name] for name in names]
     waiting = [e.name for e in exercises if not is_usable(e, seed, call(e, namespace, seed))]
     if waiting:
-        verdicts = (verdict_on(EXERCISES[name], namespace, seed) for name in waiting)
-        say(
-            GREY,
-            f"○ This cell needs {listed(waiting)}",
-            *(f"`{verdict.name}`: {verdict.note}" for verdict in verdicts if verdict.note),
-            "Finish that above, then run this cell again.",
+        note = verdict_on(EXERCISES[waiting[0]], namespace, seed).note
+        advice = (
+            f"`{waiting[0]}`: {note}" if note else "Finish that above, then run this cell again."
         )
+        say(GREY, f"○ This cell needs {listed(waiting)}", advice)
     return not waiting
 
 
